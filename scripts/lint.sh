@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Checks the format and lints the given files, or all of them. Needs a configured build/release.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if (($# > 0)); then files=("$@"); else mapfile -t files < <(git ls-files); fi
+
+# Runs a command on those of the files that match a pattern.
+on() {
+  local pattern=$1
+  shift
+  printf '%s\n' "${files[@]}" | { grep -E "$pattern" || true; } | xargs --no-run-if-empty "$@"
+}
+
+# Clang cannot parse GCC's omp.h.
+clang_openmp=$(dirname "$(find /usr/lib/llvm-*/ -name omp.h -print -quit)")
+
+on '\.(cpp|hpp)$' clang-format-16 --dry-run --Werror
+on '\.(sh|sbatch)$|^\.ci/run$' shellcheck --external-sources
+on '\.py$' ruff check --quiet
+on '\.py$' ruff format --quiet --diff
+on '^scripts/.*\.py$' mypy
+on '\.cpp$' -n 1 -P "${JOBS:-$(nproc)}" clang-tidy-16 --quiet -p build/release "--extra-arg=-idirafter$clang_openmp" \
+  2> >(grep -v 'warnings\? generated' >&2)

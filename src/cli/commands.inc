@@ -1,0 +1,1 @@
+// One line a command, in the order of --help: COMMAND(x) names `Command x_command()`.

@@ -1,0 +1,89 @@
+#include "cli/job_file.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+namespace ruleveil::cli {
+namespace {
+
+std::string table_name(std::string command_name) {
+  std::ranges::replace(command_name, ' ', '-');
+  return command_name;
+}
+
+const Option* find_option(const Command& command, std::string_view key) {
+  const auto option = std::ranges::find(command.options, key, key_of);
+  return option == command.options.end() ? nullptr : &*option;
+}
+
+Error error_at(const toml::source_region& place, std::string_view cause) {
+  return input_error(fmt::format("{}, line {}: {}", *place.path, place.begin.line, cause));
+}
+
+std::string text_of(const toml::node& node) {
+  if (node.is_string()) return node.ref<std::string>();
+  if (node.is_integer()) return std::to_string(node.ref<std::int64_t>());
+  // The shortest text that reads back the same, which is what was typed: 0.07 stays 0.07.
+  if (node.is_floating_point()) return fmt::format("{}", node.ref<double>());
+  throw error_at(node.source(), "give text or a number");
+}
+
+std::vector<std::string> values_of(const toml::node& node, const Option& option) {
+  if (option.values == Values::none) {
+    if (!node.is_boolean()) throw error_at(node.source(), key_of(option) + " takes true or false");
+    return std::vector<std::string>(node.ref<bool>() ? 1 : 0);
+  }
+  if (!node.is_array()) return {text_of(node)};
+  if (option.values == Values::one) throw error_at(node.source(), key_of(option) + " takes one value, not a list");
+  std::vector<std::string> values;
+  for (const toml::node& element : *node.as_array()) values.push_back(text_of(element));
+  return values;
+}
+
+// The command line's way of stating the support replaces the file's.
+bool is_overridden(std::string_view key, const GivenValues& values) {
+  return (key == "min-support" && values.contains("min-count")) ||
+         (key == "min-count" && values.contains("min-support"));
+}
+
+toml::table parse_job(const std::string& path) {
+  try {
+    return toml::parse_file(path);
+  } catch (const toml::parse_error& error) {
+    if (!error.source().begin) throw input_error(fmt::format("{}: {}", path, error.description()));
+    throw error_at(error.source(), error.description());
+  }
+}
+
+}  // namespace
+
+void add_job_file(const std::string& path, const Command& command, const std::vector<Command>& commands,
+                  GivenValues& values) {
+  const toml::table job = parse_job(path);
+  const GivenValues typed = values;
+  const auto add = [&](const Option& option, const toml::node& node) {
+    if (!is_overridden(key_of(option), typed)) values.try_emplace(key_of(option), values_of(node, option));
+  };
+  if (const toml::table* own = job[table_name(command.name)].as_table()) {
+    for (const auto& [key, node] : *own) {
+      const Option* option = find_option(command, key.str());
+      if (option == nullptr) throw error_at(key.source(), fmt::format("{} has no option {}", command.name, key.str()));
+      add(*option, node);
+    }
+  }
+  for (const auto& entry : job) {
+    const std::string_view key = entry.first.str();
+    const toml::node& node = entry.second;
+    const bool known = std::ranges::any_of(commands, [&](const Command& other) {
+      return node.is_table() ? table_name(other.name) == key : find_option(other, key) != nullptr;
+    });
+    if (!known) throw error_at(entry.first.source(), fmt::format("{} is neither an option nor a command", key));
+    // Otherwise `mine` with the job file of `hide` would write the secret rules where the release is expected.
+    if (key == "output") throw error_at(node.source(), "put output in the table of one command, such as [hide]");
+    if (const Option* option = find_option(command, key); option != nullptr && !node.is_table()) add(*option, node);
+  }
+}
+
+}  // namespace ruleveil::cli

@@ -1,0 +1,77 @@
+#include "cli/parser.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <sstream>
+
+namespace ruleveil::cli {
+namespace {
+
+CLI::App* add_command(CLI::App& program, const Command& command) {
+  CLI::App* parent = &program;
+  std::string name = command.name;
+  if (const auto space = name.find(' '); space != std::string::npos) {
+    const std::string family = name.substr(0, space);
+    name = name.substr(space + 1);
+    const auto known = program.get_subcommands([&](const CLI::App* other) { return other->get_name() == family; });
+    parent = known.empty()
+                 ? program.add_subcommand(family, command.summary + "; related commands")->require_subcommand(1)
+                 : known.front();
+  }
+  return parent->add_subcommand(name, command.summary)->footer("Example:\n  " + command.example);
+}
+
+// Nothing is required here, because a job file may still supply it.
+CLI::Option* add_option(CLI::App& app, const Option& option) {
+  const std::string help = option.help + (option.required ? " (required)" : "");
+  if (option.values == Values::none)
+    return app.add_flag(option.names, help)->disable_flag_override()->group(option.group);
+  CLI::Option* added = app.add_option(option.names, CLI::callback_t{}, help);
+  added->type_name(option.value_name)->group(option.group);
+  if (option.values == Values::many) added->take_all();
+  if (option.values == Values::many && !option.names.starts_with('-')) added->expected(1, -1)->allow_extra_args();
+  return added;
+}
+
+}  // namespace
+
+std::string key_of(const Option& option) {
+  const auto dashes = option.names.find("--");
+  if (dashes != std::string::npos) return option.names.substr(dashes + 2);
+  return CLI::detail::to_lower(option.names.substr(option.names.starts_with('-') ? 1 : 0));
+}
+
+CommandLine parse_command_line(const std::vector<Command>& commands, int argument_count, const char* const* arguments) {
+  CLI::App program("Hides sensitive association rules in a transaction database, and proves it.", "ruleveil");
+  program.set_version_flag("--version", "ruleveil " RULEVEIL_VERSION);
+  program.require_subcommand(0, 1);
+  program.footer("Run `ruleveil COMMAND --help` for a command's options and an example.");
+  program.get_formatter()->column_width(32);
+  std::map<const Command*, CLI::App*> apps;
+  std::map<const Option*, CLI::Option*> options;
+  for (const Command& command : commands) {
+    apps[&command] = add_command(program, command);
+    for (const Option& option : command.options) options[&option] = add_option(*apps[&command], option);
+  }
+  try {
+    program.parse(argument_count, arguments);
+  } catch (const CLI::Success& request) {
+    std::ostringstream answer;
+    program.exit(request, answer);
+    return {.answer = answer.str()};
+  } catch (const CLI::ParseError& error) {
+    throw input_error(fmt::format("{}; see --help", error.what()));
+  }
+  for (const auto& [command, app] : apps) {
+    if (!app->parsed()) continue;
+    CommandLine line{command};
+    for (const Option& option : command->options) {
+      if (!options[&option]->empty()) line.values[key_of(option)] = options[&option]->results();
+    }
+    return line;
+  }
+  throw input_error("name a command\n\n" + program.help());
+}
+
+}  // namespace ruleveil::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "io/read_options.hpp"
+#include "io/staged_file.hpp"
+#include "parallel/runtime.hpp"
+#include "ruleveil/database.hpp"
+#include "ruleveil/edit.hpp"
+
+// Databases in any format. Every call is collective.
+namespace ruleveil {
+
+// Where a database came from and how it was read: what it takes to give a release back in the same shape.
+struct Origin;
+
+struct LoadedDatabase {
+  Database database;
+  std::shared_ptr<const Origin> origin;
+};
+
+// Reads the files as one database, each rank its own part, and notes how they were read.
+LoadedDatabase read_database(Runtime& runtime, const std::vector<std::string>& paths, const ReadOptions& options);
+
+// Reads a release of the origin's data, with the origin's layout and bins where the release has the same shape.
+Database read_release(Runtime& runtime, const std::string& path, const Origin& origin);
+
+// Refuses, before the search, a path whose format cannot carry a release of this data faithfully.
+void check_release_format(Runtime& runtime, const std::string& path, const LoadedDatabase& data);
+
+// Writes the database in the format that the file's extension names.
+void write_database(Runtime& runtime, StagedFile& file, const Database& database);
+
+// Writes a release: the origin's rows after `edits`, which are already applied to `release`. Where the file's format
+// is the origin's, the text is the origin's too, changed only by the edits.
+void write_release(Runtime& runtime, StagedFile& file, const Database& release, std::span<const Edit> edits,
+                   const Origin& origin);
+
+}  // namespace ruleveil

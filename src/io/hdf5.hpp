@@ -1,0 +1,14 @@
+#pragma once
+
+#include "io/staged_file.hpp"
+#include "ruleveil/database.hpp"
+
+namespace ruleveil {
+
+// Each rank reads an even share of the rows. Collective.
+Database read_hdf5(const Communicator& ranks, const std::string& path);
+
+// All ranks write their partitions into the one file. Items that no row holds are left out. Collective.
+void write_hdf5(const Communicator& ranks, StagedFile& file, const Database& database);
+
+}  // namespace ruleveil

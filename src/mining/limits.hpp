@@ -1,0 +1,21 @@
+#pragma once
+
+#include <limits>
+
+#include "ruleveil/itemset.hpp"
+
+namespace ruleveil {
+
+struct MiningLimits {
+  static constexpr Count none = std::numeric_limits<Count>::max();
+
+  // These say which itemsets and rules count at all.
+  Count max_length = none;
+  Count max_consequent = none;
+
+  // Past these the run stops with an error that names the option.
+  Count max_itemsets = 50'000'000;
+  Count max_rules = 200'000'000;
+};
+
+}  // namespace ruleveil

@@ -1,0 +1,207 @@
+#include "parallel/communicator.hpp"
+
+#include <algorithm>
+#include <boost/mpi/collectives.hpp>
+#include <boost/mpi/communicator.hpp>
+#include <boost/mpi/nonblocking.hpp>
+#include <numeric>
+#include <optional>
+
+#include "parallel/native.hpp"
+
+namespace mpi = boost::mpi;
+
+namespace ruleveil {
+namespace {
+
+// MPI counts are ints.
+constexpr std::size_t piece_bytes = std::size_t{1} << 30;
+
+struct RankedKey {
+  std::array<Count, 5> words;  // the key, then the rank that holds it
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    for (Count& word : words) archive& word;
+  }
+};
+
+struct LeastKey {
+  RankedKey operator()(const RankedKey& first, const RankedKey& second) const {
+    return second.words < first.words ? second : first;
+  }
+};
+
+template <class Value, class Action>
+void in_pieces(std::span<Value> values, const Action& action) {
+  constexpr std::size_t most = piece_bytes / sizeof(Value);
+  for (std::size_t done = 0; done < values.size(); done += most) {
+    action(values.data() + done, int(std::min(most, values.size() - done)));
+  }
+}
+
+}  // namespace
+}  // namespace ruleveil
+
+BOOST_IS_MPI_DATATYPE(ruleveil::RankedKey)
+
+namespace ruleveil {
+
+struct Communicator::State {
+  std::optional<mpi::communicator> ranks;  // absent for a lone rank
+  int rank = 0;
+  int size = 1;
+  Traffic traffic;
+
+  // Counts a collective, and says whether there is anyone to talk to.
+  bool begin(std::size_t bytes) {
+    ++traffic.collectives;
+    if (ranks) traffic.bytes_sent += Count(bytes);
+    return ranks.has_value();
+  }
+
+  template <class Value, class Operation>
+  void reduce(std::span<Value> values, Operation operation) {
+    if (!begin(values.size_bytes())) return;
+    in_pieces(values, [&](Value* piece, int count) { mpi::all_reduce(*ranks, mpi::inplace(piece), count, operation); });
+  }
+};
+
+Communicator duplicate_communicator(MPI_Comm ranks) {
+  const mpi::communicator duplicate(ranks, mpi::comm_duplicate);
+  if (duplicate.size() == 1) return {};
+  return Communicator(
+      std::make_shared<Communicator::State>(Communicator::State{duplicate, duplicate.rank(), duplicate.size()}));
+}
+
+MPI_Comm native_communicator(const Communicator& ranks) { return ranks.state().ranks.value(); }
+
+Communicator::Communicator() : state_(std::make_shared<State>()) {}
+Communicator::Communicator(std::shared_ptr<State> state) : state_(std::move(state)) {}
+
+int Communicator::rank() const { return state_->rank; }
+int Communicator::size() const { return state_->size; }
+Traffic Communicator::traffic() const { return state_->traffic; }
+
+Communicator::Range Communicator::share_of(Count total) const {
+  const auto edge = [&](int part) { return Count(__int128_t(total) * part / size()); };
+  return {edge(rank()), edge(rank() + 1)};
+}
+
+// Only the typed functors reach MPI's native operations.
+void Communicator::sum(std::span<Count> values) const { state_->reduce(values, std::plus<Count>()); }
+void Communicator::sum(std::span<std::int32_t> values) const { state_->reduce(values, std::plus<std::int32_t>()); }
+void Communicator::minimum(std::span<Count> values) const { state_->reduce(values, mpi::minimum<Count>()); }
+void Communicator::maximum(std::span<Count> values) const { state_->reduce(values, mpi::maximum<Count>()); }
+void Communicator::bitwise_or(std::span<std::uint64_t> values) const {
+  state_->reduce(values, mpi::bitwise_or<std::uint64_t>());
+}
+
+void Communicator::sum_before(std::span<Count> values) const {
+  if (state_->begin(values.size_bytes())) {
+    in_pieces(values, [&](Count* piece, int count) {
+      BOOST_MPI_CHECK_RESULT(MPI_Exscan, (MPI_IN_PLACE, piece, count, MPI_INT64_T, MPI_SUM, *state_->ranks));
+    });
+  }
+  if (is_root()) std::fill(values.begin(), values.end(), 0);
+}
+
+Count Communicator::sum(Count value) const {
+  sum(std::span(&value, 1));
+  return value;
+}
+
+Count Communicator::minimum(Count value) const {
+  minimum(std::span(&value, 1));
+  return value;
+}
+
+Count Communicator::maximum(Count value) const {
+  maximum(std::span(&value, 1));
+  return value;
+}
+
+Count Communicator::sum_before(Count value) const {
+  sum_before(std::span(&value, 1));
+  return value;
+}
+
+void Communicator::barrier() const {
+  if (state_->begin(0)) state_->ranks->barrier();
+}
+
+int Communicator::rank_of_least(const std::array<Count, 4>& key) const {
+  if (!state_->begin(sizeof(RankedKey))) return 0;
+  const RankedKey mine{{key[0], key[1], key[2], key[3], rank()}};
+  return int(mpi::all_reduce(*state_->ranks, mine, LeastKey()).words.back());
+}
+
+void Communicator::broadcast_bytes(Bytes bytes, int root) const {
+  if (!state_->begin(rank() == root ? bytes.size() : 0)) return;
+  in_pieces(bytes, [&](std::byte* piece, int count) {
+    mpi::broadcast(*state_->ranks, reinterpret_cast<char*>(piece), count, root);
+  });
+}
+
+void Communicator::all_gather_bytes(std::span<const std::byte> mine,
+                                    const std::function<Bytes(std::size_t)>& make_room) const {
+  std::vector<std::size_t> sizes = {mine.size()};
+  const bool shared = state_->begin(mine.size());
+  if (shared) mpi::all_gather(*state_->ranks, mine.size(), sizes);
+  std::vector<std::size_t> starts(sizes.size() + 1);
+  std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
+  const Bytes all = make_room(starts.back());
+  std::copy(mine.begin(), mine.end(), all.begin() + Count(starts[rank()]));
+  if (!shared) return;
+  if (all.size() > piece_bytes) {
+    for (int root = 0; root < size(); ++root) broadcast_bytes(all.subspan(starts[root], sizes[root]), root);
+    return;
+  }
+  const std::vector<int> counts(sizes.begin(), sizes.end());
+  const std::vector<int> places(starts.begin(), starts.end());
+  BOOST_MPI_CHECK_RESULT(
+      MPI_Allgatherv, (MPI_IN_PLACE, 0, MPI_BYTE, all.data(), counts.data(), places.data(), MPI_BYTE, *state_->ranks));
+}
+
+void Communicator::exchange_bytes(const std::vector<std::span<const std::byte>>& outgoing,
+                                  const std::function<Bytes(int, std::size_t)>& make_room) const {
+  std::vector<std::size_t> sent(outgoing.size());
+  std::transform(outgoing.begin(), outgoing.end(), sent.begin(), [](auto part) { return part.size(); });
+  if (!state_->begin(std::reduce(sent.begin(), sent.end()))) return;
+  const mpi::communicator& ranks = *state_->ranks;
+  std::vector<std::size_t> received;
+  mpi::all_to_all(ranks, sent, received);
+  std::vector<mpi::request> requests;
+  for (int peer = 0; peer < size(); ++peer) {
+    if (peer == rank()) continue;
+    in_pieces(make_room(peer, received[peer]), [&](std::byte* piece, int count) {
+      requests.push_back(ranks.irecv(peer, 0, reinterpret_cast<char*>(piece), count));
+    });
+    in_pieces(outgoing[peer], [&](const std::byte* piece, int count) {
+      requests.push_back(ranks.isend(peer, 0, reinterpret_cast<const char*>(piece), count));
+    });
+  }
+  mpi::wait_all(requests.begin(), requests.end());
+}
+
+void Communicator::agree(const std::function<void()>& local_work) const {
+  std::string failure;  // the status, then the message
+  try {
+    local_work();
+  } catch (const std::exception&) {
+    const Error error = current_error();
+    failure = char(error.status()) + std::string(error.what());
+  }
+  const Count first_failed = minimum(failure.empty() ? size() : rank());
+  if (first_failed == size()) return;
+  broadcast(failure, int(first_failed));
+  throw Error(ExitStatus(failure.front()), failure.substr(1));
+}
+
+void Communicator::on_root(const std::function<void()>& work) const {
+  agree([&] {
+    if (is_root()) work();
+  });
+}
+
+}  // namespace ruleveil

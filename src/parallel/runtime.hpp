@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "parallel/communicator.hpp"
+#include "ruleveil/progress.hpp"
+
+namespace ruleveil {
+
+// What one phase cost, over all ranks.
+struct PhaseCost {
+  std::string name;
+  double least_seconds = 0;
+  double mean_seconds = 0;
+  double greatest_seconds = 0;
+  Count collectives = 0;        // of the busiest rank
+  Count bytes_sent = 0;         // by the busiest rank
+  Count peak_memory_bytes = 0;  // of the largest rank, from the start of the process to the end of the phase
+};
+
+// What every step of a job is given: the ranks, a listener, and the clock of the phases.
+class Runtime {
+ public:
+  Runtime(Communicator communicator, Progress& listener) : ranks(std::move(communicator)), progress(listener) {}
+
+  // Ends the running phase and begins another, in the same order on all ranks. Time adds up under a repeated name.
+  void begin_phase(const std::string& name);
+  // The phases so far, the running one included. Collective.
+  std::vector<PhaseCost> phase_costs();
+
+  const Communicator ranks;
+  Progress& progress;
+
+ private:
+  struct Phase {
+    std::string name;
+    Count microseconds = 0;
+    Traffic traffic;
+    Count peak_memory_bytes = 0;
+  };
+  void charge_running_phase();
+
+  std::vector<Phase> phases_;
+  std::size_t running_ = 0;
+  std::chrono::steady_clock::time_point charged_until_;
+  Traffic charged_traffic_;
+};
+
+}  // namespace ruleveil

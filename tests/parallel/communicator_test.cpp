@@ -1,0 +1,33 @@
+#include "support/catch.hpp"
+#include "support/world.hpp"
+
+using namespace ruleveil;
+using ruleveil::test::world;
+
+TEST_CASE("reductions keep all 64 bits", "[ranks]") {
+  const Count big = Count{1} << 40;
+  CHECK(world().sum(big) == big * world().size());
+  CHECK(world().sum_before(big) == big * world().rank());
+  CHECK(world().maximum(big + world().rank()) == big + world().size() - 1);
+  CHECK(world().rank_of_least({1, -world().rank(), 0, 0}) == world().size() - 1);
+  CHECK(world().rank_of_least({}) == 0);
+}
+
+TEST_CASE("parts of any size reach their ranks in order", "[ranks]") {
+  std::string expected;
+  std::vector<std::vector<int>> outgoing;
+  for (int rank = 0; rank < world().size(); ++rank) {
+    expected.append(rank, char('a' + rank));
+    outgoing.emplace_back(rank, world().rank());
+  }
+  CHECK(world().all_gather(std::string(world().rank(), char('a' + world().rank()))) == expected);
+  const auto incoming = world().exchange(outgoing);
+  for (int rank = 0; rank < world().size(); ++rank) CHECK(incoming[rank] == std::vector<int>(world().rank(), rank));
+}
+
+TEST_CASE("an error on one rank is thrown on all", "[ranks]") {
+  const auto fail_on_last = [] {
+    if (world().rank() == world().size() - 1) throw input_error("line 7");
+  };
+  CHECK_THROWS_WITH(world().agree(fail_on_last), "line 7");
+}
