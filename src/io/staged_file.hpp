@@ -16,7 +16,8 @@ void check_outputs(const Communicator& ranks, const std::vector<std::string>& ou
                    const std::vector<std::string>& inputs);
 
 // An output that appears whole or not at all. It is written under a temporary name with the same extensions, and
-// removed unless it is published. Every call but the two paths is collective.
+// removed unless it is published. A second run that wants the same output meanwhile is refused. Every call but the
+// two paths is collective.
 class StagedFile {
  public:
   StagedFile(Communicator ranks, std::string path, Audience audience);
@@ -27,14 +28,22 @@ class StagedFile {
   const std::string& path() const { return path_; }
   const std::string& temporary_path() const { return temporary_path_; }
 
-  // Adds every rank's bytes, in rank order. A path that ends in `.gz` gets them compressed.
+  // Adds every rank's bytes, in rank order. A path that ends in `.gz` gets them compressed, to the same bytes however
+  // they were split among ranks and calls. The temporary file can be read after each call.
   void append(std::string_view bytes);
   void publish();
 
  private:
+  void write_at_end(std::string_view bytes);
+  void append_compressed(std::string_view bytes);
+
   Communicator ranks_;
   std::string path_;
   std::string temporary_path_;
+  Audience audience_;
+  int claim_ = -1;          // on rank 0, the locked descriptor that makes the temporary name this run's
+  Count end_ = 0;           // where the next bytes go
+  std::string open_block_;  // of a compressed file: the text after the last full block
 };
 
 }  // namespace ruleveil
