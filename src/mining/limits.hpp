@@ -16,6 +16,10 @@ struct MiningLimits {
   // Past these the run stops with an error that names the option.
   Count max_itemsets = 50'000'000;
   Count max_rules = 200'000'000;
+
+  // Throw that error if so many are too many.
+  void check_itemsets(Count found) const;
+  void check_rules(Count found) const;
 };
 
 }  // namespace ruleveil
