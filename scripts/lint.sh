@@ -12,13 +12,9 @@ on() {
   printf '%s\n' "${files[@]}" | { grep -E "$pattern" || true; } | xargs --no-run-if-empty "$@"
 }
 
-# Clang cannot parse GCC's omp.h.
-clang_openmp=$(dirname "$(find /usr/lib/llvm-*/ -name omp.h -print -quit)")
-
 on '\.(cpp|hpp)$' clang-format-16 --dry-run --Werror
 on '\.(sh|sbatch)$|^\.ci/run$' shellcheck --external-sources
 on '\.py$' ruff check --quiet
 on '\.py$' ruff format --quiet --diff
 on '^scripts/.*\.py$' mypy
-on '\.cpp$' -n 1 -P "${JOBS:-$(nproc)}" clang-tidy-16 --quiet -p build/release "--extra-arg=-idirafter$clang_openmp" \
-  2> >(grep -v 'warnings\? generated' >&2)
+on '^(src|tests)/.*\.cpp$' -n 1 -P "${JOBS:-$(nproc)}" scripts/tidy.sh
