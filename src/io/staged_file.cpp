@@ -155,22 +155,29 @@ void StagedFile::append(std::string_view bytes) {
 }
 
 // Closing the file is what makes a network file system show the bytes to other nodes.
-void StagedFile::write_at_end(std::string_view bytes) {
-  Count place = end_ + ranks_.sum_before(Count(bytes.size()));
-  end_ += ranks_.sum(Count(bytes.size()));
+void StagedFile::append_pieces(Count size, const std::function<void(const Sink&)>& produce) {
+  Count place = end_ + ranks_.sum_before(size);
+  const Count end = place + size;
+  end_ += ranks_.sum(size);
   ranks_.agree([&] {
-    if (bytes.empty()) return;
     Descriptor file(temporary_path_, O_WRONLY);
     if (!file.is_open()) throw write_error(path_);
-    while (!bytes.empty()) {
-      const ssize_t written = pwrite(file.number(), bytes.data(), bytes.size(), place);
-      if (written < 0 && errno == EINTR) continue;
-      if (written < 0) throw write_error(path_);
-      bytes.remove_prefix(written);
-      place += written;
-    }
+    produce([&](std::string_view bytes) {
+      while (!bytes.empty()) {
+        const ssize_t written = pwrite(file.number(), bytes.data(), bytes.size(), place);
+        if (written < 0 && errno == EINTR) continue;
+        if (written < 0) throw write_error(path_);
+        bytes.remove_prefix(written);
+        place += written;
+      }
+    });
     if (close(file.release()) != 0) throw write_error(path_);
+    if (place != end) throw machine_error(fmt::format("cannot write {}: its text is not of the foreseen size", path_));
   });
+}
+
+void StagedFile::write_at_end(std::string_view bytes) {
+  append_pieces(Count(bytes.size()), [&](const Sink& sink) { sink(bytes); });
 }
 
 // The open block is written too, so that the file is whole, and is replaced by the next call.

@@ -31,6 +31,10 @@ class StagedFile {
   // Adds every rank's bytes, in rank order. A path that ends in `.gz` gets them compressed, to the same bytes however
   // they were split among ranks and calls. The temporary file can be read after each call.
   void append(std::string_view bytes);
+  // The same for a rank's `size` bytes that `produce`, which makes no collective call, hands over piece by piece. Only
+  // for a path that is not compressed.
+  using Sink = std::function<void(std::string_view)>;
+  void append_pieces(Count size, const std::function<void(const Sink&)>& produce);
   void publish();
 
  private:
