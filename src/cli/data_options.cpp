@@ -1,0 +1,148 @@
+#include "cli/data_options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "cli/values.hpp"
+
+namespace ruleveil::cli {
+namespace {
+
+template <class Value>
+struct Choice {
+  std::string_view name;
+  Value value;
+};
+
+template <class Value>
+Take choice_into(std::optional<Value>& target, std::vector<Choice<Value>> choices) {
+  return [&target, choices = std::move(choices)](const std::string& value, const std::string& option) {
+    std::string names;
+    for (const Choice<Value>& choice : choices) {
+      if (choice.name == value) target = choice.value;
+      names += fmt::format("{}{}", names.empty() ? "" : ", ", choice.name);
+    }
+    if (!target) throw input_error(fmt::format("{} takes one of {}; not {}", option, names, value));
+  };
+}
+
+char parse_separator(const std::string& value) {
+  for (const auto& choice :
+       {Choice<char>{"tab", '\t'}, {"\\t", '\t'}, {"space", ' '}, {"comma", ','}, {"semicolon", ';'}}) {
+    if (choice.name == value) return choice.value;
+  }
+  if (value.size() == 1 && value != "\"" && value != "\n" && value != "\r") return value.front();
+  throw input_error("--separator takes one character, or tab, space, comma or semicolon; not " + value);
+}
+
+BinRequest parse_bin(const std::string& value, const std::string& option) {
+  const auto refusal = [&] {
+    return input_error("--bin takes rising cuts, as in age=25,45,65, or a count, as in age=quantiles:4; not " + value);
+  };
+  const auto equals = value.rfind('=');
+  if (equals == std::string::npos || equals == 0) throw refusal();
+  BinRequest request{value.substr(0, equals)};
+  const std::string method = value.substr(equals + 1);
+  if (const std::string_view quantiles = "quantiles:"; method.starts_with(quantiles)) {
+    request.quantiles = parse_count(method.substr(quantiles.size()), option + " quantiles", 2, 1000);
+    return request;
+  }
+  std::vector<std::string> cuts;
+  list_into(cuts)(method, option);
+  for (const std::string& text : cuts) {
+    double cut = 0;
+    const auto read = std::from_chars(text.data(), text.data() + text.size(), cut);
+    if (read.ec != std::errc{} || read.ptr != text.data() + text.size() || !std::isfinite(cut)) throw refusal();
+    if (!request.cuts.empty() && cut <= request.cuts.back()) throw refusal();
+    request.cuts.push_back(cut);
+  }
+  return request;
+}
+
+RowCondition parse_condition(const std::string& value) {
+  const auto equals = value.find('=');
+  if (equals == std::string::npos || equals == 0) {
+    throw input_error("--where takes COLUMN=VALUE or COLUMN!=VALUE, where VALUE may end in *; not " + value);
+  }
+  RowCondition condition{value.substr(0, equals), value.substr(equals + 1)};
+  condition.negated = condition.column.ends_with('!');
+  if (condition.negated) condition.column.pop_back();
+  condition.prefix = condition.value.ends_with('*');
+  if (condition.prefix) condition.value.pop_back();
+  return condition;
+}
+
+Option header_flag(std::string name, std::string help, std::optional<bool>& target, bool header) {
+  const auto take = [&target, header](const std::string&, const std::string&) {
+    if (target == !header) throw input_error("give --header or --no-header, not both");
+    target = header;
+  };
+  return {std::move(name), "", std::move(help), take, Values::none};
+}
+
+std::vector<Option> text_options(ReadOptions& options) {
+  const auto separator = [&options](const auto& value, const auto&) { options.separator = parse_separator(value); };
+  const auto missing = [&options](const auto& value, const auto& option) {
+    list_into(options.missing ? *options.missing : options.missing.emplace())(value, option);
+  };
+  const std::vector<Choice<Layout>> layouts{{"basket", Layout::basket}, {"table", Layout::table},
+                                            {"onehot", Layout::onehot}, {"long", Layout::order_lines},
+                                            {"dat", Layout::dat},       {"arff", Layout::arff}};
+  return {
+      {"--layout", "NAME", "basket, table, onehot or long; dat or arff under another extension",
+       choice_into(options.layout, layouts)},
+      {"--separator", "C", "Between cells: a character, tab or space (default: found in the file)", separator},
+      {"--encoding", "NAME", "Such as windows-1252 (default: the byte-order mark's, else UTF-8)",
+       text_into(options.encoding)},
+      header_flag("--header", "The first row names the columns", options.header, true),
+      header_flag("--no-header", "The first row is data", options.header, false),
+      {"--skip-lines", "N", "Lines of title to pass over (default: found in the file)",
+       count_into(options.skip_lines, 0)},
+      repeatable({"--missing", "A,B",
+                  "Cells that are no item, besides blank ones (default: ?, NA, NaN, NULL and the like)", missing}),
+      flag("--fold-case", "Join names that differ only in letter case", options.fold_case),
+      {"--max-line-length", "BYTES", fmt::format("Stop at a longer line (default {})", options.limits.line_bytes),
+       [&options](const auto& value, const auto& option) {
+         options.limits.line_bytes = parse_count(value, option, 1, Count(1) << 40);
+       }},
+      {"--max-name-length", "BYTES", fmt::format("Stop at a longer item name (default {})", options.limits.name_bytes),
+       count_into(options.limits.name_bytes)}};
+}
+
+std::vector<Option> column_options(ReadOptions& options) {
+  const auto bin = [&options](const auto& value, const auto& option) {
+    options.bins.push_back(parse_bin(value, option));
+  };
+  const auto where = [&options](const auto& value, const auto&) { options.where.push_back(parse_condition(value)); };
+  return {
+      repeatable(
+          {"--columns", "A,B", "Names of a headerless file's columns (default V1, V2...)", list_into(options.columns)}),
+      repeatable({"--ignore", "A,B", "Columns to leave out, of the release too", list_into(options.ignore)}),
+      repeatable({"--carry", "A,B", "Columns not to mine, but to keep in the release", list_into(options.carry)}),
+      repeatable({"--bin", "COLUMN=CUTS", "Bin numbers: age=25,45,65 (closed on the right) or age=quantiles:4", bin}),
+      {"--decimal", "MARK", "point or comma, in numbers that are binned",
+       choice_into<char>(options.decimal_mark, {{"point", '.'}, {"comma", ','}})},
+      {"--id", "COLUMN", "The column that names a line's transaction", text_into(options.id_column)},
+      {"--item", "COLUMN", "The column that names a line's item (long layout)", text_into(options.item_column)},
+      {"--label", "COLUMN", "The column that describes a line's item (long layout)", text_into(options.label_column)},
+      repeatable(
+          {"--where", "COLUMN=VALUE", "Read only these rows; != negates, and a last * matches any ending", where})};
+}
+
+}  // namespace
+
+Option data_argument(std::vector<std::string>& paths) {
+  return required(repeatable(
+      {"DATA", "FILE", "The database: one file or several of one layout; - is standard input", texts_into(paths)}));
+}
+
+std::vector<Option> reading_options(ReadOptions& options) {
+  std::vector<Option> all = grouped("Reading text", text_options(options));
+  for (Option& option : grouped("Columns", column_options(options))) all.push_back(std::move(option));
+  return all;
+}
+
+}  // namespace ruleveil::cli

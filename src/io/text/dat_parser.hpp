@@ -1,0 +1,38 @@
+#pragma once
+
+#include "io/text/row_collector.hpp"
+
+namespace ruleveil::text {
+
+// The dialect of FIMI and SPMF files.
+Dialect dat_dialect();
+
+// What reading passed over, on one thread or in all.
+struct Skipped {
+  Count empty_rows = 0;
+  Count comments = 0;
+};
+
+// Reads lines of small whole numbers without cutting them into cells or hashing them.
+class alignas(64) DatParser : public BlockParser {
+ public:
+  DatParser(const TextShare& share, std::string encoding) : share_(share), encoding_(std::move(encoding)) {}
+
+  void parse(Count block, Partition& rows) override;
+  const std::vector<std::string>& names() const override { return names_; }
+  const Skipped& skipped() const { return skipped_; }
+
+ private:
+  const char* parse_numbers(const char* place, std::vector<Item>& items);
+  Item add_number(std::uint32_t value);
+
+  const TextShare& share_;
+  std::string encoding_;
+  std::string buffer_;
+  std::vector<Item> of_value_;
+  TextMap<Item> of_text_;
+  std::vector<std::string> names_;
+  Skipped skipped_;
+};
+
+}  // namespace ruleveil::text

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/read_options.hpp"
+#include "ruleveil/error.hpp"
+
+namespace ruleveil::text {
+
+enum class Quoting {
+  none,
+  doubled,    // CSV: "7"" pan", perhaps over several lines
+  backslash,  // ARFF: 'it\'s' or "it's", on one line
+};
+
+// How text is cut into records and cells.
+struct Dialect {
+  char separator = ',';  // a space stands for any run of blanks
+  bool spaced = false;   // whether a space follows each separator
+  char line_break = '\n';
+  Quoting quoting = Quoting::doubled;
+  std::string comment_marks;  // a line that starts with one of these is a comment
+  TextLimits limits;
+
+  bool is_blank(char byte) const { return byte == ' ' || (byte == '\t' && separator != '\t'); }
+  std::string gap() const { return spaced ? std::string{separator, ' '} : std::string{separator}; }
+};
+
+struct Cell {
+  std::string_view raw;   // with its own padding and quotes
+  std::string_view text;  // without them, but still escaped
+  bool quoted = false;
+  bool escaped = false;
+};
+
+struct Record {
+  std::string_view raw;  // without the line end
+  std::string_view line_end;
+  Count line = 0;
+  bool comment = false;
+  std::vector<Cell> cells;  // none in a comment
+
+  // The cells that are not blank.
+  std::size_t filled() const;
+};
+
+// The cell's value, which may be kept in `scratch`.
+std::string_view value_of(const Cell& cell, const Dialect& dialect, std::string& scratch);
+
+// Walks over text that begins with a record.
+class RecordCursor {
+ public:
+  RecordCursor(std::string_view text, const Dialect& dialect, std::string_view file_name, Count first_line)
+      : text_(text), dialect_(dialect), file_name_(file_name), line_(first_line) {}
+
+  bool next(Record& record);
+  std::size_t offset() const { return offset_; }
+  Count line() const { return line_; }
+
+ private:
+  void find_line_end(std::size_t from);
+  std::size_t find_closing_quote(std::size_t opening, Cell& cell) const;
+  std::size_t find_separator(std::size_t from) const;
+  std::size_t read_cell(std::size_t begin, Cell& cell);
+
+  std::string_view text_;
+  const Dialect& dialect_;
+  std::string_view file_name_;
+  Count line_;
+  std::size_t offset_ = 0;
+  std::size_t line_end_ = 0;   // of the line being read
+  std::size_t next_line_ = 0;  // after its line end
+};
+
+// "FILE, line N"
+std::string place_of(std::string_view file_name, Count line);
+
+// The text in quotes, shortened and made safe for a message.
+std::string shown(std::string_view text);
+
+}  // namespace ruleveil::text

@@ -1,0 +1,142 @@
+#include "io/text/row_collector.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <unordered_set>
+
+#include "io/text/encoding.hpp"
+#include "parallel/rows.hpp"
+#include "parallel/threads.hpp"
+
+namespace ruleveil::text {
+namespace {
+
+// Reserves what the whole share is expected to need, since pages that stay untouched cost no memory.
+template <class Value>
+void make_room(std::vector<Value>& values, std::size_t more, double share_done) {
+  const std::size_t needed = values.size() + more;
+  if (needed > values.capacity()) values.reserve(std::size_t(1.25 * double(needed) / share_done));
+}
+
+void append_rows(const Partition& more, double share_done, Partition& rows) {
+  make_room(rows.items, more.items.size(), share_done);
+  make_room(rows.offsets, more.offsets.size(), share_done);
+  const auto base = Count(rows.items.size());
+  rows.items.insert(rows.items.end(), more.items.begin(), more.items.end());
+  for (Count row = 1; row <= more.size(); ++row) rows.offsets.push_back(base + more.offsets[row]);
+}
+
+std::vector<Item> numbers_of(const std::vector<std::string>& names, const Dictionary& dictionary) {
+  std::vector<Item> numbers(names.size());
+  parallel_blocks(Count(names.size()), 1024, [&](Count begin, Count end, int) {
+    for (Count name = begin; name < end; ++name) numbers[name] = *dictionary.find(names[name]);
+  });
+  return numbers;
+}
+
+void unpack_texts(const std::string& packed, const std::function<void(std::string)>& take) {
+  for (ByteReader reader(packed, "a message"); !reader.at_end();) take(reader.get<std::string>());
+}
+
+}  // namespace
+
+// Each text goes to the rank that its hash names, so the work of removing repeats is shared.
+std::vector<std::string> distinct_texts(const Communicator& ranks, const std::vector<std::string_view>& mine) {
+  const std::unordered_set<std::string_view> local(mine.begin(), mine.end());
+  if (ranks.size() == 1) return {local.begin(), local.end()};
+  std::vector<std::string> outgoing(ranks.size());
+  for (const std::string_view text : local) {
+    outgoing[TextHash{}(text) % outgoing.size()] += ByteWriter().put(std::string(text)).bytes();
+  }
+  std::unordered_set<std::string> owned;
+  for (const std::string& packed : ranks.exchange(std::move(outgoing))) {
+    unpack_texts(packed, [&](std::string text) { owned.insert(std::move(text)); });
+  }
+  ByteWriter writer;
+  for (const std::string& text : owned) writer.put(text);
+  std::vector<std::string> all;
+  unpack_texts(ranks.all_gather(writer.bytes()), [&](std::string text) { all.push_back(std::move(text)); });
+  return all;
+}
+
+void normalize_rows(Partition& rows) {
+  std::atomic<bool> repeats = false;
+  parallel_blocks(rows.size(), 1 << 13, [&](Count begin, Count end, int) {
+    for (Count row = begin; row < end; ++row) {
+      const auto first = rows.items.begin() + rows.offsets[row];
+      const auto last = rows.items.begin() + rows.offsets[row + 1];
+      if (std::adjacent_find(first, last, std::greater_equal<>()) == last) continue;
+      std::sort(first, last);
+      if (std::adjacent_find(first, last) != last) repeats = true;
+    }
+  });
+  if (!repeats) return;
+  Count read = 0;
+  Count kept = 0;
+  for (Count row = 0; row < rows.size(); ++row) {
+    for (; read < rows.offsets[row + 1]; ++read) {
+      if (kept == rows.offsets[row] || rows.items[kept - 1] != rows.items[read]) rows.items[kept++] = rows.items[read];
+    }
+    rows.offsets[row + 1] = kept;
+  }
+  rows.items.resize(kept);
+}
+
+CollectedRows collect_rows(Runtime& runtime, const TextShare& share, const std::vector<BlockParser*>& parsers) {
+  CollectedRows collected{.block_rows = {0}};
+  Partition& rows = collected.database.rows;
+  const Count blocks = share.block_count();
+  std::vector<int> thread_of(blocks);
+  runtime.ranks.agree([&] {
+    std::vector<Partition> slots(wave_size());
+    const auto parse = [&](Count block, Count slot, int thread) {
+      // Neighbouring slots share cache lines, so the rows grow in a local.
+      Partition parsed = std::move(slots[slot]);
+      parsed.items.clear();
+      parsed.offsets.resize(1);
+      parsers[thread]->parse(block, parsed);
+      slots[slot] = std::move(parsed);
+      thread_of[block] = thread;
+    };
+    in_waves(blocks, parse, [&](Count block, Count slot) {
+      append_rows(slots[slot], double(block + 1) / double(blocks), rows);
+      collected.block_rows.push_back(rows.size());
+      runtime.progress.advance(block + 1, blocks);
+    });
+    share.require_unchanged();
+  });
+  std::vector<std::string_view> names;
+  for (const BlockParser* parser : parsers) names.insert(names.end(), parser->names().begin(), parser->names().end());
+  collected.database.dictionary = Dictionary(distinct_texts(runtime.ranks, names));
+  std::vector<std::vector<Item>> numbers;
+  numbers.reserve(parsers.size());
+  for (const BlockParser* parser : parsers)
+    numbers.push_back(numbers_of(parser->names(), collected.database.dictionary));
+  parallel_for(blocks, [&](Count block, int) {
+    const std::vector<Item>& number = numbers[thread_of[block]];
+    const Count end = rows.offsets[collected.block_rows[block + 1]];
+    for (Count place = rows.offsets[collected.block_rows[block]]; place < end; ++place) {
+      rows.items[place] = number[rows.items[place]];
+    }
+  });
+  normalize_rows(rows);
+  number_rows(runtime.ranks, rows);
+  return collected;
+}
+
+std::string checked_name(std::string_view bytes, const std::string& encoding, const TextLimits& limits,
+                         const std::function<std::string()>& place) {
+  if (Count(bytes.size()) > limits.name_bytes) {
+    throw input_error(fmt::format(
+        "{}: the name {} is longer than {} bytes; check --separator, --ignore its column, or raise --max-name-length",
+        place(), shown(bytes), limits.name_bytes));
+  }
+  auto name = decode_name(bytes, encoding);
+  if (name) return std::move(*name);
+  throw input_error(fmt::format("{}: {} is not valid {}; name the file's encoding, such as --encoding windows-1252",
+                                place(), shown(bytes), encoding));
+}
+
+}  // namespace ruleveil::text

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <limits>
+#include <unordered_map>
+
+#include "io/text/text_share.hpp"
+#include "parallel/runtime.hpp"
+#include "ruleveil/database.hpp"
+
+namespace ruleveil::text {
+
+inline constexpr Item no_item = std::numeric_limits<Item>::max();
+
+struct TextHash {
+  using is_transparent = void;
+  std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
+};
+
+// Looked up by a view, without a copy.
+template <class Value>
+using TextMap = std::unordered_map<std::string, Value, TextHash, std::equal_to<>>;
+
+// One thread's parser. It numbers names as it meets them.
+class BlockParser {
+ public:
+  virtual ~BlockParser() = default;
+  // Appends the block's rows, whose items are places in names(), in any order and perhaps repeated.
+  virtual void parse(Count block, Partition& rows) = 0;
+  // A name may be listed more than once.
+  virtual const std::vector<std::string>& names() const = 0;
+};
+
+struct CollectedRows {
+  Database database;
+  std::vector<Count> block_rows;  // the first local row of each block, and then the number of rows
+};
+
+// Parses this rank's blocks, with one parser for each thread, and numbers the items over all ranks. Collective.
+CollectedRows collect_rows(Runtime& runtime, const TextShare& share, const std::vector<BlockParser*>& parsers);
+
+// The distinct texts of all ranks, in no stated order. Collective.
+std::vector<std::string> distinct_texts(const Communicator& ranks, const std::vector<std::string_view>& mine);
+
+// Sorts each row and drops its repeats.
+void normalize_rows(Partition& rows);
+
+// The bytes as a name. `place` is called for an error.
+std::string checked_name(std::string_view bytes, const std::string& encoding, const TextLimits& limits,
+                         const std::function<std::string()>& place);
+
+}  // namespace ruleveil::text
