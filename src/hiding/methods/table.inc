@@ -1,1 +1,2 @@
 // One line a method: METHOD(x) names `HidingMethod x_method()`, defined in x.cpp. The first is the default.
+METHOD(dsr)

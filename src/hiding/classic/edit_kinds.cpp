@@ -1,0 +1,33 @@
+#include "hiding/classic/edit_kinds.hpp"
+
+#include <fmt/core.h>
+
+#include "ruleveil/error.hpp"
+
+namespace ruleveil {
+namespace {
+
+void require_kind(const HidingProblem& problem, EditKinds kind, std::string_view option, std::string_view habit) {
+  const HidingRequest& request = problem.request;
+  if (request.edits ? *request.edits == kind : !problem.data.is_table()) return;
+  throw input_error(fmt::format("--method {} {}{}; give --edits {}, or use the default method", request.method, habit,
+                                problem.data.is_table() ? ", which leaves blank cells in a table" : "", option));
+}
+
+}  // namespace
+
+void require_removals(const HidingProblem& problem) {
+  require_kind(problem, EditKinds::remove, "remove", "can only remove items");
+}
+
+void require_additions(const HidingProblem& problem) {
+  const auto& edits = problem.request.edits;
+  if (!edits || *edits == EditKinds::both || (*edits == EditKinds::replace && problem.data.is_table())) return;
+  throw input_error(fmt::format("--method {} adds items; drop --edits, or use dsr", problem.request.method));
+}
+
+void require_additions_and_removals(const HidingProblem& problem) {
+  require_kind(problem, EditKinds::both, "both", "both adds and removes items");
+}
+
+}  // namespace ruleveil
