@@ -1,2 +1,4 @@
 // One line a method: METHOD(x) names `HidingMethod x_method()`, defined in x.cpp. The first is the default.
 METHOD(dsr)
+METHOD(coa4arh)
+METHOD(pbse_qp_icoa)
