@@ -1,0 +1,160 @@
+#include "hiding/row_changes.hpp"
+
+#include <algorithm>
+
+#include "core/random.hpp"
+#include "hiding/renumbering.hpp"
+#include "parallel/threads.hpp"
+
+namespace ruleveil {
+namespace {
+
+constexpr Count rows_per_task = 1 << 13;
+constexpr Count rows_per_round = 1 << 18;  // bounds the copies in transit
+
+struct ChangeCounts {
+  explicit ChangeCounts(Item items) : removed(items), added(items) {}
+
+  void compare(ItemSpan before, ItemSpan after) {
+    if (std::ranges::equal(before, after)) return;
+    ++rows_changed;
+    for (const Item item : without(before, after)) ++removed[item];
+    for (const Item item : without(after, before)) ++added[item];
+  }
+
+  std::vector<Count> removed;
+  std::vector<Count> added;
+  Count rows_changed = 0;
+};
+
+RowChanges summed(const Communicator& ranks, std::vector<ChangeCounts> by_thread, const Dictionary& dictionary) {
+  ChangeCounts& total = by_thread.front();
+  for (const ChangeCounts& part : std::span(by_thread).subspan(1)) {
+    std::ranges::transform(total.removed, part.removed, total.removed.begin(), std::plus());
+    std::ranges::transform(total.added, part.added, total.added.begin(), std::plus());
+    total.rows_changed += part.rows_changed;
+  }
+  ranks.sum(total.removed);
+  ranks.sum(total.added);
+  RowChanges changes{.rows_changed = ranks.sum(total.rows_changed)};
+  for (Item item = 0; item < dictionary.size(); ++item) {
+    if (total.removed[item] + total.added[item] == 0) continue;
+    changes.items.push_back({dictionary.name(item), total.removed[item], total.added[item]});
+    changes.removed += total.removed[item];
+    changes.added += total.added[item];
+  }
+  std::ranges::stable_sort(changes.items, std::greater(),
+                           [](const ItemChange& item) { return item.removed + item.added; });
+  return changes;
+}
+
+// Sends the local rows `begin` to `end` - 1 to the ranks that own their positions: rank r those from bounds[r] up to
+// bounds[r + 1]. Returns what arrived here.
+std::vector<Partition> send_to_owners(const Communicator& ranks, const Partition& rows, Count begin, Count end,
+                                      const std::vector<Count>& bounds) {
+  std::vector<std::vector<Count>> offsets(ranks.size());  // each followed by the global number of its first row
+  std::vector<std::vector<Item>> items(ranks.size());
+  for (int owner = 0; owner < ranks.size(); ++owner) {
+    const Count first = std::max(begin, bounds[owner] - rows.first_row);
+    const Count last = std::min(end, bounds[owner + 1] - rows.first_row);
+    if (first >= last) continue;
+    for (Count row = first; row <= last; ++row) offsets[owner].push_back(rows.offsets[row] - rows.offsets[first]);
+    offsets[owner].push_back(rows.first_row + first);
+    items[owner].assign(rows.items.begin() + rows.offsets[first], rows.items.begin() + rows.offsets[last]);
+  }
+  offsets = ranks.exchange(std::move(offsets));
+  items = ranks.exchange(std::move(items));
+  std::vector<Partition> arrived;
+  for (int source = 0; source < ranks.size(); ++source) {
+    if (offsets[source].empty()) continue;
+    const Count first_row = offsets[source].back();
+    offsets[source].pop_back();
+    arrived.push_back({std::move(offsets[source]), std::move(items[source]), first_row});
+  }
+  return arrived;
+}
+
+// Visits, renumbered, those of the global rows `first` to `last` - 1 that are local.
+void for_rows_between(Count first, Count last, const Partition& rows, const Renumbering& renumbering,
+                   const std::function<void(Count position, ItemSpan row, int thread)>& visit) {
+  first = std::max(first, rows.first_row);
+  last = std::min(last, rows.first_row + rows.size());
+  parallel_blocks(std::max<Count>(0, last - first), rows_per_task, [&](Count begin, Count end, int thread) {
+    Itemset row;
+    for (Count position = first + begin; position < first + end; ++position) {
+      const ItemSpan stored = rows[position - rows.first_row];
+      row.assign(stored.begin(), stored.end());
+      renumbering.apply(row);
+      visit(position, row, thread);
+    }
+  });
+}
+
+}  // namespace
+
+RowChanges compare_rows(const Communicator& ranks, const Database& data, const Database& release) {
+  const Dictionary names = joined(data.dictionary, release.dictionary);
+  const Renumbering from_data(data.dictionary, names);
+  const Renumbering from_release(release.dictionary, names);
+  std::vector<Count> bounds = ranks.all_gather(std::vector{data.rows.first_row});
+  bounds.push_back(data.rows.total_rows);
+  std::vector<ChangeCounts> counts(thread_count(), ChangeCounts(names.size()));
+
+  const Count most_rows = ranks.maximum(release.rows.size());
+  for (Count begin = 0; begin < most_rows; begin += rows_per_round) {
+    const Count end = std::min(begin + rows_per_round, release.rows.size());
+    for (Partition& part : send_to_owners(ranks, release.rows, begin, end, bounds)) {
+      from_release.apply(part.items);
+      for_rows_between(part.first_row, part.first_row + part.size(), data.rows, from_data,
+                       [&](Count position, ItemSpan row, int thread) {
+                         counts[thread].compare(row, part[position - part.first_row]);
+                       });
+    }
+  }
+  for_rows_between(release.rows.total_rows, data.rows.total_rows, data.rows, from_data,
+                   [&](Count, ItemSpan row, int thread) { counts[thread].compare(row, {}); });
+  for_rows_between(data.rows.total_rows, release.rows.total_rows, release.rows, from_release,
+                   [&](Count, ItemSpan row, int thread) { counts[thread].compare({}, row); });
+  return summed(ranks, std::move(counts), names);
+}
+
+RowChanges changes_made_by(const Communicator& ranks, std::vector<Edit> edits, const Dictionary& dictionary) {
+  std::ranges::sort(edits);
+  ChangeCounts counts(dictionary.size());
+  for (auto edit = edits.begin(); edit != edits.end();) {
+    Itemset removed;
+    Itemset added;
+    for (const Count row = edit->row; edit != edits.end() && edit->row == row; ++edit) {
+      (edit->change == Change::remove ? removed : added).push_back(edit->item);
+    }
+    counts.compare(removed, added);
+  }
+  return summed(ranks, {counts}, dictionary);
+}
+
+ContentDigest digest_of(const Communicator& ranks, const Database& database) {
+  using Hash = decltype(ContentDigest::hash);
+  std::vector<Hash> of_name;
+  for (const std::string& name : database.dictionary.names()) {
+    Hash& hash = of_name.emplace_back(Hash{1, 2});
+    for (const char byte : name) hash = {hash_with(hash[0], byte), hash_with(hash[1], ~byte)};
+  }
+  // Sums do not depend on who adds which part.
+  const auto add = [](Hash& sum, const Hash& term) { sum = {sum[0] + term[0], sum[1] + term[1]}; };
+  const Partition& rows = database.rows;
+  std::vector<Hash> by_thread(thread_count());
+  parallel_blocks(rows.size(), rows_per_task, [&](Count begin, Count end, int thread) {
+    Hash block{};
+    for (Count row = begin; row < end; ++row) {
+      Hash names{};
+      for (const Item item : rows[row]) add(names, of_name[item]);
+      add(block, {hash_with(names[0], rows.first_row + row), hash_with(names[1], rows.first_row + row)});
+    }
+    add(by_thread[thread], block);
+  });
+  ContentDigest digest{.rows = rows.total_rows};
+  for (const Hash& part : ranks.all_gather(by_thread)) add(digest.hash, part);
+  return digest;
+}
+
+}  // namespace ruleveil

@@ -1,0 +1,217 @@
+#include "hiding/rule_tally.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "core/random.hpp"
+#include "mining/rules.hpp"
+#include "parallel/threads.hpp"
+
+namespace ruleveil {
+namespace {
+
+constexpr Count itemsets_per_task = 64;
+
+// A rule by its positions in a table. The least are the most wanted.
+struct Example {
+  std::array<Count, 2> order{};
+  Count whole_index = 0;
+  Count antecedent_index = 0;
+
+  auto operator<=>(const Example&) const = default;
+};
+
+Example by_strength(const RuleView& rule) {
+  return {{-rule.counts.whole, rule.counts.antecedent}, rule.whole_index, rule.antecedent_index};
+}
+
+Example by_chance(const RuleView& rule) {
+  return {{Count(hash_with(rule.whole_index, rule.antecedent_index))}, rule.whole_index, rule.antecedent_index};
+}
+
+// Keeps the `most` least examples, in a heap with the greatest on top.
+void offer(std::vector<Example>& heap, const Example& example, Count most) {
+  if (Count(heap.size()) == most) {
+    if (most == 0 || heap.front() < example) return;
+    std::ranges::pop_heap(heap);
+    heap.pop_back();
+  }
+  heap.push_back(example);
+  std::ranges::push_heap(heap);
+}
+
+// Finds the secrets whose named items an itemset holds, without trying them all.
+class SecretIndex {
+ public:
+  SecretIndex(const std::vector<RulePattern>& secrets, Item item_count) : by_last_item_(item_count) {
+    for (const RulePattern& secret : secrets) {
+      const Itemset named = secret.named.whole();
+      (named.empty() ? nameless_ : by_last_item_[named.back()]).push_back(&secret);
+    }
+  }
+
+  void find_within(ItemSpan itemset, std::vector<const RulePattern*>& found) const {
+    found = nameless_;
+    for (const Item item : itemset) {
+      for (const RulePattern* secret : by_last_item_[item]) {
+        if (contains_all(itemset, secret->named.antecedent) && contains_all(itemset, secret->named.consequent)) {
+          found.push_back(secret);
+        }
+      }
+    }
+  }
+
+ private:
+  std::vector<std::vector<const RulePattern*>> by_last_item_;
+  std::vector<const RulePattern*> nameless_;
+};
+
+// Whether the secret, whose items the rule holds, covers a rule with no more items and no narrower antecedent. That
+// rule has at least this one's support and confidence in any database, so this one falls with it.
+bool falls_with(const RuleView& rule, const RulePattern& secret) {
+  if (!secret.open_antecedent && !contains_all(secret.named.antecedent, rule.antecedent)) return false;
+  return secret.named.consequent.empty() ? !contains_all(secret.named.antecedent, rule.consequent)
+                                         : contains_all(rule.consequent, secret.named.consequent);
+}
+
+// What becomes of one side's rules on the other side.
+struct alignas(64) Findings {
+  enum Figure { rules, sensitive, sensitive_left, vanished, unavoidable, figure_count };
+
+  std::array<Count, figure_count> figures{};
+  std::vector<Example> vanished_examples;
+  std::vector<Example> kept_examples;
+};
+
+class Crossing {
+ public:
+  Crossing(const MinedSide& from, const MinedSide& to, const SecretIndex& secrets, const Criteria& criteria)
+      : from_(from), to_(to), secrets_(secrets), criteria_(criteria), other_counts_(from.frequent.table().size()) {
+    parallel_blocks(Count(other_counts_.size()), 1 << 12, [&](Count begin, Count end, int) {
+      for (Count index = begin; index < end; ++index) {
+        other_counts_[index] = to.frequent.count_of(from.frequent.table()[index]);
+      }
+    });
+  }
+
+  // Tasks go round the ranks, because the long itemsets, which have most of the rules, lie together.
+  Findings run(const Communicator& ranks) const {
+    const auto itemsets = Count(other_counts_.size());
+    const Count stride = itemsets_per_task * ranks.size();
+    std::vector<Findings> by_thread(thread_count());
+    std::atomic<Count> seen = 0;
+    ranks.agree([&] {
+      parallel_for((itemsets + stride - 1) / stride, [&](Count task, int thread) {
+        const Count begin = std::min(itemsets, task * stride + ranks.rank() * itemsets_per_task);
+        check_budget(seen += scan(begin, std::min(itemsets, begin + itemsets_per_task), by_thread[thread]));
+      });
+    });
+    Findings total;
+    for (const Findings& part : by_thread) {
+      std::ranges::transform(total.figures, part.figures, total.figures.begin(), std::plus());
+    }
+    ranks.sum(total.figures);
+    check_budget(total.figures[Findings::rules]);
+    total.vanished_examples = least_of(ranks, by_thread, &Findings::vanished_examples);
+    total.kept_examples = least_of(ranks, by_thread, &Findings::kept_examples);
+    return total;
+  }
+
+ private:
+  // Returns how many rules it saw.
+  Count scan(Count begin, Count end, Findings& findings) const {
+    const Count before = findings.figures[Findings::rules];
+    std::vector<const RulePattern*> nearby;
+    Count current = -1;
+    for_each_rule(from_.frequent, begin, end, from_.thresholds, criteria_.limits, [&](const RuleView& rule) {
+      if (rule.whole_index != current) secrets_.find_within(from_.frequent.table()[current = rule.whole_index], nearby);
+      judge(rule, nearby, findings);
+    });
+    return findings.figures[Findings::rules] - before;
+  }
+
+  void judge(const RuleView& rule, const std::vector<const RulePattern*>& nearby, Findings& findings) const {
+    ++findings.figures[Findings::rules];
+    const RuleCounts other = {other_counts_[rule.whole_index], other_counts_[rule.antecedent_index]};
+    const bool survives =
+        other.whole >= to_.thresholds.min_count && to_.thresholds.confidence.reached_by(other.whole, other.antecedent);
+    bool falls = false;
+    for (const RulePattern* secret : nearby) {
+      if (secret->matches(rule.antecedent, rule.consequent)) {
+        ++findings.figures[Findings::sensitive];
+        findings.figures[Findings::sensitive_left] += Count(survives);
+        return;
+      }
+      falls = falls || falls_with(rule, *secret);
+    }
+    findings.figures[Findings::unavoidable] += Count(falls);
+    findings.figures[Findings::vanished] += Count(!survives);
+    if (survives) {
+      offer(findings.kept_examples, by_chance(rule), criteria_.examples);
+    } else {
+      offer(findings.vanished_examples, by_strength(rule), criteria_.examples);
+    }
+  }
+
+  void check_budget(Count rules) const {
+    if (rules <= criteria_.limits.max_rules) return;
+    throw input_error(fmt::format("there are over {} rules; raise the thresholds or --max-rules, or give --max-length",
+                                  criteria_.limits.max_rules));
+  }
+
+  std::vector<Example> least_of(const Communicator& ranks, const std::vector<Findings>& by_thread,
+                                std::vector<Example> Findings::*list) const {
+    std::vector<Example> local;
+    for (const Findings& part : by_thread) {
+      for (const Example& example : part.*list) offer(local, example, criteria_.examples);
+    }
+    std::vector<Example> least;
+    for (const Example& example : ranks.all_gather(local)) offer(least, example, criteria_.examples);
+    std::ranges::sort(least);
+    return least;
+  }
+
+  const MinedSide& from_;
+  const MinedSide& to_;
+  const SecretIndex& secrets_;
+  const Criteria& criteria_;
+  std::vector<Count> other_counts_;  // of each itemset of `from_`, or zero where `to_` lacks it
+};
+
+}  // namespace
+
+std::optional<RuleCounts> MinedSide::counts_of(const Rule& rule) const {
+  const Count whole = frequent.count_of(rule.whole());
+  if (whole == 0) return std::nullopt;
+  return RuleCounts{whole, frequent.count_of(rule.antecedent)};
+}
+
+RuleTally tally_rules(const Communicator& ranks, const MinedSide& data, const MinedSide& release, Item item_count,
+                      const Criteria& criteria) {
+  const SecretIndex secrets(criteria.secrets, item_count);
+  const Findings forward = Crossing(data, release, secrets, criteria).run(ranks);
+  const Findings backward = Crossing(release, data, secrets, criteria).run(ranks);
+  const auto fates = [&](const std::vector<Example>& examples, const ItemsetTable& table) {
+    std::vector<RuleFate> result;
+    for (const Example& example : examples) {
+      const ItemSpan antecedent = table[example.antecedent_index];
+      const Rule rule = {{antecedent.begin(), antecedent.end()}, without(table[example.whole_index], antecedent)};
+      result.push_back({rule, data.counts_of(rule), release.counts_of(rule)});
+    }
+    return result;
+  };
+  return {.rules = forward.figures[Findings::rules],
+          .release_rules = backward.figures[Findings::rules],
+          .sensitive = forward.figures[Findings::sensitive],
+          .sensitive_left = forward.figures[Findings::sensitive_left],
+          .lost = forward.figures[Findings::vanished],
+          .unavoidable = forward.figures[Findings::unavoidable],
+          .ghost = backward.figures[Findings::vanished],
+          .lost_examples = fates(forward.vanished_examples, data.frequent.table()),
+          .ghost_examples = fates(backward.vanished_examples, release.frequent.table()),
+          .kept_examples = fates(forward.kept_examples, data.frequent.table())};
+}
+
+}  // namespace ruleveil

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/itemset_table.hpp"
+#include "hiding/verdict.hpp"
+#include "parallel/runtime.hpp"
+#include "ruleveil/database.hpp"
+
+// Judges a release by mining it, whoever made it. The two databases may differ in their dictionaries, their
+// partitioning and their number of rows; each has the thresholds for its own size. Every call is collective.
+namespace ruleveil {
+
+// All that verification needs of the data, so that its rows may be edited or freed before the release is mined.
+class Baseline {
+ public:
+  Baseline(Runtime& runtime, const Database& data, Criteria criteria);
+  Baseline(const Baseline&) = delete;
+  Baseline& operator=(const Baseline&) = delete;
+
+  // The data's itemsets, down to the least count of the lowered thresholds.
+  const ItemsetIndex& frequent() const { return frequent_; }
+  // The lines of the secrets that name no rule which holds in the data, with the thresholds lowered by `margin`.
+  std::vector<Count> idle_secrets(Fraction margin = {}) const;
+  // The same for the rules to keep.
+  std::vector<Count> idle_keeps() const;
+
+  // `changes` goes into the verdict as it is.
+  Verdict judge(Runtime& runtime, const Database& release, RowChanges changes) const;
+
+ private:
+  Criteria criteria_;
+  Dictionary dictionary_;
+  Count rows_;
+  Count occurrences_;
+  Thresholds stated_;
+  ItemsetTable table_;
+  ItemsetIndex frequent_;
+  std::vector<PatternFate> secrets_;  // with the counts before
+  std::vector<PatternFate> keep_;
+};
+
+// Both steps, for databases that are in memory together.
+Verdict verify_release(Runtime& runtime, const Database& data, const Database& release, const Criteria& criteria);
+
+}  // namespace ruleveil
