@@ -1,3 +1,6 @@
 // One line a command, in the order of --help: COMMAND(x) names `Command x_command()`.
+COMMAND(hide)
+COMMAND(verify)
+COMMAND(compare)
 COMMAND(convert)
 COMMAND(generate)

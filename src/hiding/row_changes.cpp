@@ -76,7 +76,7 @@ std::vector<Partition> send_to_owners(const Communicator& ranks, const Partition
 
 // Visits, renumbered, those of the global rows `first` to `last` - 1 that are local.
 void for_rows_between(Count first, Count last, const Partition& rows, const Renumbering& renumbering,
-                   const std::function<void(Count position, ItemSpan row, int thread)>& visit) {
+                      const std::function<void(Count position, ItemSpan row, int thread)>& visit) {
   first = std::max(first, rows.first_row);
   last = std::min(last, rows.first_row + rows.size());
   parallel_blocks(std::max<Count>(0, last - first), rows_per_task, [&](Count begin, Count end, int thread) {

@@ -1,7 +1,5 @@
 #include "hiding/rule_tally.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 
@@ -105,7 +103,8 @@ class Crossing {
     ranks.agree([&] {
       parallel_for((itemsets + stride - 1) / stride, [&](Count task, int thread) {
         const Count begin = std::min(itemsets, task * stride + ranks.rank() * itemsets_per_task);
-        check_budget(seen += scan(begin, std::min(itemsets, begin + itemsets_per_task), by_thread[thread]));
+        const Count end = std::min(itemsets, begin + itemsets_per_task);
+        criteria_.limits.check_rules(seen += scan(begin, end, by_thread[thread]));
       });
     });
     Findings total;
@@ -113,7 +112,7 @@ class Crossing {
       std::ranges::transform(total.figures, part.figures, total.figures.begin(), std::plus());
     }
     ranks.sum(total.figures);
-    check_budget(total.figures[Findings::rules]);
+    criteria_.limits.check_rules(total.figures[Findings::rules]);
     total.vanished_examples = least_of(ranks, by_thread, &Findings::vanished_examples);
     total.kept_examples = least_of(ranks, by_thread, &Findings::kept_examples);
     return total;
@@ -153,12 +152,6 @@ class Crossing {
     } else {
       offer(findings.vanished_examples, by_strength(rule), criteria_.examples);
     }
-  }
-
-  void check_budget(Count rules) const {
-    if (rules <= criteria_.limits.max_rules) return;
-    throw input_error(fmt::format("there are over {} rules; raise the thresholds or --max-rules, or give --max-length",
-                                  criteria_.limits.max_rules));
   }
 
   std::vector<Example> least_of(const Communicator& ranks, const std::vector<Findings>& by_thread,

@@ -4,15 +4,19 @@
 
 namespace ruleveil {
 
+Count RowChanges::net() const {
+  Count total = 0;
+  for (const ItemChange& item : items) total += std::abs(item.added - item.removed);
+  return total;
+}
+
 Ratios ratios_of(const Verdict& verdict) {
   const auto ratio = [](Count part, Count whole) { return whole == 0 ? 0 : double(part) / double(whole); };
   const RuleTally& tally = verdict.tally;
-  Count moved = 0;
-  for (const ItemChange& item : verdict.changes.items) moved += std::abs(item.added - item.removed);
   return {.hiding_failure = ratio(verdict.visible, verdict.held),
           .misses_cost = ratio(tally.lost, tally.rules - tally.sensitive),
           .artifactual_patterns = ratio(tally.ghost, tally.release_rules),
-          .dissimilarity = ratio(moved, verdict.occurrences),
+          .dissimilarity = ratio(verdict.changes.net(), verdict.occurrences),
           .accuracy = ratio(tally.rules - tally.sensitive_left - tally.lost, tally.rules)};
 }
 

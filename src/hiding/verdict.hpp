@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <optional>
 #include <string>
 
@@ -37,11 +38,11 @@ struct PatternFate {
 struct RuleTally {
   Count rules = 0;  // in the data
   Count release_rules = 0;
-  Count sensitive = 0;        // of the data's rules
-  Count sensitive_left = 0;   // of those, the ones that still hold
-  Count lost = 0;             // not sensitive, and no longer holding
-  Count unavoidable = 0;      // not sensitive, and unable to hold once the sensitive rules are hidden
-  Count ghost = 0;            // not sensitive, and newly holding
+  Count sensitive = 0;                   // of the data's rules
+  Count sensitive_left = 0;              // of those, the ones that still hold
+  Count lost = 0;                        // not sensitive, and no longer holding
+  Count unavoidable = 0;                 // not sensitive, and unable to hold once the sensitive rules are hidden
+  Count ghost = 0;                       // not sensitive, and newly holding
   std::vector<RuleFate> lost_examples;   // those of the highest support, then confidence
   std::vector<RuleFate> ghost_examples;  // likewise
   std::vector<RuleFate> kept_examples;   // an even sample
@@ -61,6 +62,9 @@ struct RowChanges {
   Count added = 0;
   Count rows_changed = 0;
   std::vector<ItemChange> items;  // those that were edited, the most edited first
+
+  // The rises and falls in the items' counts, which do not depend on the order of the rows.
+  Count net() const;
 };
 
 struct Verdict {
@@ -73,13 +77,19 @@ struct Verdict {
   Fraction margin;
 
   std::vector<PatternFate> secrets;
-  Count held = 0;           // sensitive rules that hold in the data
-  Count visible = 0;        // those that hold in the release
-  Count within_margin = 0;  // those that hold there only under the lowered thresholds
+  Count held = 0;                   // sensitive rules that hold in the data
+  Count visible = 0;                // those that hold in the release
+  Count within_margin = 0;          // those that hold there only under the lowered thresholds
   std::vector<Count> broken_keeps;  // the lines of the rules to keep that no longer hold
 
   RuleTally tally;
   RowChanges changes;
+
+  // If rows were added or dropped, positions mean little, so the edits and the rows touched fall back on what order
+  // cannot affect.
+  bool rows_correspond() const { return rows == release_rows; }
+  Count edits() const { return rows_correspond() ? changes.removed + changes.added : changes.net(); }
+  Count rows_touched() const { return rows_correspond() ? changes.rows_changed : std::abs(release_rows - rows); }
 
   bool is_hidden() const { return visible == 0 && within_margin == 0; }
   bool is_sound() const { return is_hidden() && broken_keeps.empty(); }

@@ -124,9 +124,11 @@ Baseline::Baseline(Runtime& runtime, const Database& data, Criteria criteria)
   count_directly(runtime.ranks, data, dictionary_, unmined, &RuleFate::before);
 }
 
-std::vector<Count> Baseline::idle_secrets(Fraction margin) const {
-  return idle_lines(secrets_, stated_.lowered_by(margin));
+bool Baseline::has_rule_to_hide() const {
+  return idle_lines(secrets_, stated_.lowered_by(criteria_.margin)).size() < secrets_.size();
 }
+
+std::vector<Count> Baseline::idle_secrets() const { return idle_lines(secrets_, stated_); }
 
 std::vector<Count> Baseline::idle_keeps() const { return idle_lines(keep_, stated_); }
 

@@ -18,9 +18,10 @@ class Baseline {
 
   // The data's itemsets, down to the least count of the lowered thresholds.
   const ItemsetIndex& frequent() const { return frequent_; }
-  // The lines of the secrets that name no rule which holds in the data, with the thresholds lowered by `margin`.
-  std::vector<Count> idle_secrets(Fraction margin = {}) const;
-  // The same for the rules to keep.
+  // Whether a sensitive rule holds in the data under those thresholds.
+  bool has_rule_to_hide() const;
+  // The lines that name no rule which holds in the data at the stated thresholds.
+  std::vector<Count> idle_secrets() const;
   std::vector<Count> idle_keeps() const;
 
   // `changes` goes into the verdict as it is.

@@ -1,0 +1,28 @@
+#include "workflow/verify.hpp"
+
+#include "cli/rule_options.hpp"
+#include "cli/values.hpp"
+
+namespace ruleveil::cli {
+
+Command verify_command() {
+  const auto job = std::make_shared<VerifyJob>();
+  job->request.margin = {};
+  Command command{
+      .name = "verify",
+      .summary = "Check that a release hides the sensitive rules, and count what it cost",
+      .example = "ruleveil verify baskets.dat release.dat --min-support 1% --min-confidence 60% --rules secrets.txt",
+      .options = {required({"DATA", "FILE", "The original database", texts_into(job->data)}),
+                  required({"RELEASE", "FILE", "The release, whichever tool made it", text_into(job->release)})},
+      .run = [job](const Invocation& invocation) {
+        begin_job(invocation, *job);
+        const HidingReport report = run_verify(invocation.runtime, *job);
+        print_summary(invocation, report);
+        return report.trial.verdict.is_sound() ? ExitStatus::done : ExitStatus::rule_visible;
+      }};
+  command.add(secret_options(*job, ".json or .html"));
+  finish_options(command, *job);
+  return command;
+}
+
+}  // namespace ruleveil::cli

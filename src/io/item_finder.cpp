@@ -1,0 +1,88 @@
+#include "io/item_finder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/notation.hpp"
+#include "io/text/encoding.hpp"
+#include "ruleveil/error.hpp"
+
+namespace ruleveil {
+namespace {
+
+constexpr std::size_t most_offers = 3;
+constexpr std::size_t longest_compared = 80;
+
+std::size_t edit_distance(std::string_view first, std::string_view second) {
+  std::vector<std::size_t> row(second.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : first) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t place = 1; place < row.size(); ++place) {
+      const std::size_t best = std::min({row[place] + 1, row[place - 1] + 1, diagonal + (letter != second[place - 1])});
+      diagonal = std::exchange(row[place], best);
+    }
+  }
+  return row.back();
+}
+
+// A name that holds the typed one, as `whole milk` holds `milk`, counts as two slips away at most.
+std::size_t remoteness(std::string_view typed, std::string_view name) {
+  const std::size_t distance = edit_distance(typed.substr(0, longest_compared), name.substr(0, longest_compared));
+  const bool is_part = typed.size() > 2 && name.find(typed) != std::string_view::npos;
+  return is_part ? std::min<std::size_t>(distance, 2) : distance;
+}
+
+}  // namespace
+
+ItemFinder::ItemFinder(const Dictionary& dictionary, bool fold_case) : dictionary_(dictionary) {
+  for (Item item = 0; fold_case && item < dictionary.size(); ++item) {
+    by_folded_name_.emplace(text::folded(dictionary.name(item)), item);
+  }
+}
+
+std::optional<Item> ItemFinder::find(std::string_view name) const {
+  if (const auto item = dictionary_.find(name)) return item;
+  // The readers of text compose accents and trim blanks.
+  const std::string tidy = text::decode_name(name, text::utf8).value_or(std::string(name));
+  if (by_folded_name_.empty()) return dictionary_.find(tidy);
+  const auto entry = by_folded_name_.find(text::folded(tidy));
+  return entry == by_folded_name_.end() ? std::nullopt : std::optional(entry->second);
+}
+
+std::string ItemFinder::complaint(std::string_view name) const {
+  struct Offer {
+    std::size_t remoteness = 0;
+    Item item = 0;
+    auto operator<=>(const Offer&) const = default;
+  };
+  const std::string typed = text::folded(name);
+  std::vector<Offer> offers;
+  for (Item item = 0; item < dictionary_.size(); ++item) {
+    offers.push_back({remoteness(typed, text::folded(dictionary_.name(item))), item});
+  }
+  std::ranges::sort(offers);
+  std::string nearest;
+  for (const Offer& offer : std::span(offers).first(std::min(offers.size(), most_offers))) {
+    if (offer.remoteness > offers.front().remoteness + 1) break;
+    nearest += (nearest.empty() ? "" : " or ") + typed_name(dictionary_.name(offer.item));
+  }
+  const std::string shown = name.size() > longest_compared ? "of so long a name" : typed_name(name);
+  return fmt::format("the data has no item {}{}", shown, nearest.empty() ? "" : "; did you mean " + nearest + "?");
+}
+
+Itemset ItemFinder::require(const std::vector<std::string>& names, std::string_view option) const {
+  Itemset items;
+  for (const std::string& name : names) {
+    const auto item = find(name);
+    if (!item) throw input_error(fmt::format("{}: {}", option, complaint(name)));
+    items.push_back(*item);
+  }
+  normalize(items);
+  return items;
+}
+
+}  // namespace ruleveil

@@ -1,0 +1,160 @@
+#include "io/rule_forms.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "io/text/encoding.hpp"
+#include "io/text/records.hpp"
+
+namespace ruleveil {
+namespace {
+
+using text::Dialect;
+using text::Record;
+using text::RecordCursor;
+
+constexpr std::string_view separators = ",;\t| ";
+
+Dialect table_dialect(char separator) { return {.separator = separator, .comment_marks = "#"}; }
+
+std::string cell_value(const Record& record, std::size_t column) {
+  std::string scratch;
+  return column < record.cells.size() ? std::string(value_of(record.cells[column], Dialect(), scratch)) : "";
+}
+
+Record split_line(const Record& line, char separator, const std::string& file_name) {
+  const Dialect dialect = table_dialect(separator);
+  Record record;
+  RecordCursor(line.raw, dialect, file_name, line.line).next(record);
+  return record;
+}
+
+// Where a table keeps its rules: in one column, as arules does, or in two.
+struct Header {
+  char separator = ',';
+  std::size_t width = 0;
+  bool has_whole_rules = false;
+  std::size_t antecedent = 0;
+  std::size_t consequent = 0;
+};
+
+std::optional<Header> as_header(const Record& line, const std::string& file_name) {
+  for (const char separator : separators) {
+    const Record record = split_line(line, separator, file_name);
+    const std::size_t width = record.cells.size();
+    const auto column_named = [&](std::initializer_list<std::string_view> names) {
+      std::size_t column = 0;
+      while (column < width && std::ranges::count(names, text::folded(cell_value(record, column))) == 0) ++column;
+      return column;
+    };
+    const std::size_t antecedent = column_named({"antecedent", "antecedents", "lhs"});
+    const std::size_t consequent = column_named({"consequent", "consequents", "rhs"});
+    if (antecedent < width && consequent < width) return Header{separator, width, false, antecedent, consequent};
+    // A title such as `Secret rules` is not a header.
+    const bool has_more = separator != ' ' || column_named({"support"}) < width;
+    if (column_named({"rule", "rules"}) < width && has_more) return Header{separator, record.filled(), true};
+  }
+  return std::nullopt;
+}
+
+// The cell is found by its arrow, because R writes row names with no heading over them.
+WrittenRule rule_in_one_cell(const Record& record) {
+  for (std::size_t column = 0; column < record.cells.size(); ++column) {
+    if (has_arrow(record.cells[column].text)) return parse_rule(cell_value(record, column));
+  }
+  throw input_error("no cell holds a rule; write it like {bread, whole milk} => {butter}");
+}
+
+WrittenRule table_rule(const Record& record, const Header& header) {
+  if (header.has_whole_rules) {
+    WrittenRule rule = rule_in_one_cell(record);
+    rule.antecedent.is_strict = rule.consequent.is_strict = false;
+    return rule;
+  }
+  if (record.filled() == 1 && has_arrow(record.raw)) return rule_in_one_cell(record);
+  for (std::size_t column = header.width; column < record.cells.size(); ++column) {
+    if (record.cells[column].text.empty()) continue;
+    throw input_error("there are more cells than the header has; put each side in double quotes");
+  }
+  return {parse_side(cell_value(record, header.antecedent)), parse_side(cell_value(record, header.consequent))};
+}
+
+WrittenSide json_side(const nlohmann::json& object, const std::string& key) {
+  const auto names = object.find(key);
+  if (names == object.end() || !names->is_array())
+    throw input_error("the object needs \"" + key + "\", a list of names");
+  WrittenSide side;
+  for (const auto& name : *names)
+    side.words.push_back({name.is_string() ? name.get<std::string>() : name.dump(), true});
+  return side;
+}
+
+// JSON, a rule that a spreadsheet has put in quotes, or a rule as typed.
+WrittenRule line_rule(const Record& line, const std::string& file_name) {
+  if (line.raw.find("\":") != std::string_view::npos) {
+    // Sets of names need two levels. The bound keeps a hostile line from exhausting the stack.
+    const auto shallow = [](int depth, auto /*event*/, const auto& /*value*/) { return depth <= 2; };
+    const auto object = nlohmann::json::parse(line.raw, shallow, false);
+    if (object.is_object()) return {json_side(object, "antecedent"), json_side(object, "consequent")};
+  }
+  if (line.raw.starts_with('"') && std::ranges::count(line.raw, '"') % 2 == 0) {
+    const Record record = split_line(line, line.raw.ends_with(';') ? ';' : ',', file_name);
+    if (record.filled() == 1 && record.cells.front().quoted) return parse_rule(cell_value(record, 0));
+  }
+  return parse_rule(line.raw);
+}
+
+bool is_blank(const Record& line) {
+  return line.comment || line.raw.starts_with("\"#") || line.raw.find_first_not_of(",;\t \"") == std::string_view::npos;
+}
+
+std::vector<WrittenRule> read_table(RecordCursor records, const Header& header, const std::string& file_name) {
+  std::vector<WrittenRule> rules;
+  for (Record record; records.next(record);) {
+    if (record.filled() == 0) continue;
+    at_line(file_name, record.line, [&] { rules.push_back(table_rule(record, header)); });
+    rules.back().line = record.line;
+  }
+  return rules;
+}
+
+std::vector<WrittenRule> read_lines(RecordCursor lines, const std::string& file_name) {
+  std::vector<WrittenRule> rules;
+  for (Record line; lines.next(line);) {
+    if (is_blank(line)) continue;
+    at_line(file_name, line.line, [&] { rules.push_back(line_rule(line, file_name)); });
+    rules.back().line = line.line;
+  }
+  return rules;
+}
+
+}  // namespace
+
+std::vector<WrittenRule> parse_rules(std::string text, const std::string& file_name) {
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  const Dialect plain = {.quoting = text::Quoting::none, .comment_marks = "#"};
+  const RecordCursor start(text, plain, file_name, 1);
+  // Whatever stands above a header is a title, as long as it is no rule.
+  RecordCursor lines = start;
+  for (Record line; lines.next(line);) {
+    if (is_blank(line)) continue;
+    if (has_arrow(line.raw) || line.raw.find('{') != std::string_view::npos) break;
+    const auto header = as_header(line, file_name);
+    if (!header) continue;
+    if (header->width == 1) return read_lines(lines, file_name);
+    const Dialect dialect = table_dialect(header->separator);
+    return read_table({std::string_view(text).substr(lines.offset()), dialect, file_name, lines.line()}, *header,
+                      file_name);
+  }
+  return read_lines(start, file_name);
+}
+
+void at_line(const std::string& file_name, Count line, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    throw Error(error.status(), text::place_of(file_name, line) + ": " + error.what());
+  }
+}
+
+}  // namespace ruleveil

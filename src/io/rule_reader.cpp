@@ -1,0 +1,149 @@
+#include "io/rule_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/item_finder.hpp"
+#include "io/rule_forms.hpp"
+#include "io/text/encoding.hpp"
+#include "io/text/text_file.hpp"
+
+namespace ruleveil {
+namespace {
+
+constexpr Count most_bytes = Count(64) << 20;
+constexpr std::size_t most_words = 1000;     // on one side
+constexpr std::size_t most_name_words = 24;  // that may make up one name
+
+// Our own lists of rules are UTF-8 whatever the data is, so the data's encoding applies only to text that is not.
+std::string decoded(const std::string& bytes, const text::TextFile& file) {
+  for (const std::string& encoding : {text::utf8, file.cell_encoding}) {
+    if (auto text = text::Transcoder(encoding, text::utf8).convert(bytes)) return std::move(*text);
+  }
+  throw input_error(fmt::format("{} is not valid {}; save it as UTF-8, or give --encoding, such as windows-1252",
+                                file.name, file.cell_encoding));
+}
+
+struct Side {
+  Itemset items;
+  bool open = false;
+};
+
+// The ways to read a side's words as names, since `{age=(25,45], sex=F}` may hold two names or three.
+class SideReader {
+ public:
+  SideReader(const WrittenSide& side, const ItemFinder& finder) : side_(side), finder_(finder) {}
+
+  Side read() const {
+    const std::size_t size = side_.words.size();
+    if (size == 0) throw input_error("a side is empty; a rule needs an item, or *, on each side");
+    if (size > most_words) throw input_error(fmt::format("a side has over {} items", most_words));
+    std::vector<Reading> upto(size + 1);
+    upto[0].ways = 1;
+    bool all_known = true;
+    for (std::size_t begin = 0; begin < size; ++begin) {
+      all_known = all_known && is_known(begin, begin + 1);
+      for (std::size_t end = begin + 1; end <= std::min(size, begin + most_name_words); ++end) {
+        // A later start replaces an earlier one, so the finest reading is the one that stays.
+        if (upto[begin].ways > 0 && is_known(begin, end))
+          upto[end] = {std::min(2, upto[end].ways + upto[begin].ways), begin};
+      }
+    }
+    if (upto[size].ways == 0) throw input_error(finder_.complaint(first_unknown(upto)));
+    if (upto[size].ways > 1 && !(all_known && side_.is_strict)) {
+      throw input_error(R"(the names can be read in two ways; put each in double quotes, as in {"a,b", "c"})");
+    }
+    Side side;
+    for (std::size_t end = size; end > 0; end = upto[end].last_name) {
+      if (is_star(upto[end].last_name, end)) {
+        side.open = true;
+      } else {
+        side.items.push_back(*finder_.find(name(upto[end].last_name, end)));
+      }
+    }
+    normalize(side.items);
+    return side;
+  }
+
+ private:
+  // Of the words before some place.
+  struct Reading {
+    int ways = 0;  // two stands for many
+    std::size_t last_name = 0;
+  };
+
+  std::string name(std::size_t begin, std::size_t end) const {
+    std::string text = side_.words[begin].text;
+    for (std::size_t word = begin + 1; word < end; ++word) text += side_.words[word].joint + side_.words[word].text;
+    return text;
+  }
+
+  bool is_star(std::size_t begin, std::size_t end) const {
+    return end == begin + 1 && !side_.words[begin].quoted && side_.words[begin].text == "*";
+  }
+
+  bool is_known(std::size_t begin, std::size_t end) const {
+    const auto words = std::span(side_.words).subspan(begin, end - begin);
+    if (words.size() > 1 && std::ranges::any_of(words, &WrittenWord::quoted)) return false;
+    return is_star(begin, end) || finder_.find(name(begin, end));
+  }
+
+  // From where reading stopped, up to the next comma if spaces alone need not part names.
+  std::string first_unknown(const std::vector<Reading>& upto) const {
+    std::size_t begin = upto.size() - 1;
+    while (upto[begin].ways == 0) --begin;
+    std::size_t end = begin + 1;
+    while (!side_.is_strict && end < side_.words.size() && side_.words[end].joint == " " && !is_known(end, end + 1))
+      ++end;
+    return name(begin, end);
+  }
+
+  const WrittenSide& side_;
+  const ItemFinder& finder_;
+};
+
+RulePattern resolve(const WrittenRule& rule, const ItemFinder& finder) {
+  const Side antecedent = SideReader(rule.antecedent, finder).read();
+  const Side consequent = SideReader(rule.consequent, finder).read();
+  if (without(antecedent.items, consequent.items) != antecedent.items) {
+    throw input_error("an item stands on both sides; take it off one");
+  }
+  return {{antecedent.items, consequent.items}, antecedent.open, consequent.open, rule.line};
+}
+
+}  // namespace
+
+RuleFile read_rule_file(const Communicator& ranks, const std::string& path, const ReadOptions& options) {
+  ReadOptions reading;
+  ranks.agree([&] {
+    if (!options.encoding.empty() && text::extends_ascii(text::canonical_encoding(options.encoding))) {
+      reading.encoding = options.encoding;
+    }
+  });
+  const text::TextFile source = text::open_text(ranks, path, reading);
+  if (source.end > most_bytes) {
+    throw input_error(fmt::format("{} is over {} MB, too long for a list of rules; name many at once with *",
+                                  source.name, most_bytes >> 20));
+  }
+  const std::string bytes = text::read_head(ranks, source, source.begin, most_bytes);
+  RuleFile file{source.name, options.fold_case};
+  ranks.agree([&] {
+    file.rules = parse_rules(decoded(bytes, source), file.name);
+    if (file.rules.empty()) throw input_error(file.name + " holds no rule; write one a line, like {bread} => {butter}");
+  });
+  return file;
+}
+
+std::vector<RulePattern> resolve_rules(const Communicator& ranks, const RuleFile& file, const Dictionary& dictionary) {
+  std::vector<RulePattern> patterns;
+  ranks.agree([&] {
+    const ItemFinder finder(dictionary, file.fold_case);
+    for (const WrittenRule& rule : file.rules) {
+      at_line(file.name, rule.line, [&] { patterns.push_back(resolve(rule, finder)); });
+    }
+  });
+  return patterns;
+}
+
+}  // namespace ruleveil

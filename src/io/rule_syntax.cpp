@@ -1,0 +1,174 @@
+#include "io/rule_syntax.hpp"
+
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "ruleveil/error.hpp"
+
+namespace ruleveil {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n";
+constexpr std::string_view example = "write a rule like {bread, whole milk} => {butter}";
+
+Error syntax_error(std::string_view cause) { return input_error(std::string(cause) + "; " + std::string(example)); }
+
+std::string_view after_any(std::string_view text, std::string_view skipped = blanks) {
+  return text.substr(std::min(text.find_first_not_of(skipped), text.size()));
+}
+
+std::string_view trimmed(std::string_view text) {
+  text = after_any(text);
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+// The length of the arrow that the text starts with, or zero.
+std::size_t arrow_at(std::string_view text) {
+  for (const std::string_view arrow : {"==>", "=>", "-->", "->", "→", "⇒"}) {
+    if (text.starts_with(arrow)) return arrow.size();
+  }
+  return 0;
+}
+
+// A spreadsheet leaves separators after a line's last cell.
+bool is_line_end(std::string_view text) {
+  text = after_any(text, " \t\r\n,;");
+  return text.empty() || text.front() == '#';
+}
+
+bool is_arrow(std::string_view text) { return arrow_at(after_any(text)) > 0; }
+
+using EndTest = bool (*)(std::string_view rest);
+
+// Takes `"a ""b"""` off the text, if it starts with one and a word ends there. Otherwise the quote is part of a name.
+std::optional<std::string> take_quoted(std::string_view& text, std::string_view word_ends) {
+  if (!text.starts_with('"')) return std::nullopt;
+  std::string name;
+  for (std::size_t place = 1; place < text.size(); ++place) {
+    if (text[place] == '"' && !text.substr(++place).starts_with('"')) {
+      if (place < text.size() && word_ends.find(text[place]) == std::string_view::npos) break;
+      text.remove_prefix(place);
+      return name;
+    }
+    name += text[place];
+  }
+  return std::nullopt;
+}
+
+// Takes `{…}` off the text. Only a brace that `is_end` follows closes it, since other tools quote no names.
+WrittenSide take_braced(std::string_view& text, EndTest is_end) {
+  const auto closes = [&](std::string_view rest) { return rest.starts_with('}') && is_end(rest.substr(1)); };
+  WrittenSide side;
+  for (text.remove_prefix(1);;) {
+    const std::string_view start = after_any(text, " \t\r\n,");
+    std::string joint(text.substr(0, text.size() - start.size()));
+    text = start;
+    if (text.empty()) throw syntax_error("a side has no closing brace, or stray text after it");
+    if (closes(text)) break;
+    if (auto name = take_quoted(text, " \t,}")) {
+      side.words.push_back({std::move(*name), true});
+      continue;
+    }
+    std::size_t length = 1;
+    while (length < text.size() && text[length] != ',' && !closes(text.substr(length))) ++length;
+    side.words.push_back({std::string(trimmed(text.substr(0, length))), false, std::move(joint)});
+    text.remove_prefix(side.words.back().text.size());
+  }
+  text.remove_prefix(1);
+  return side;
+}
+
+// Without braces, either spaces or commas may part the names.
+WrittenSide bare_side(std::string_view text) {
+  constexpr std::string_view joints = " \t\r\n,";
+  WrittenSide side{.is_strict = false};
+  for (std::string_view start; !(start = after_any(text, joints)).empty();) {
+    std::string joint(text.substr(0, text.size() - start.size()));
+    text = start;
+    if (auto name = take_quoted(text, joints)) {
+      side.words.push_back({std::move(*name), true});
+      continue;
+    }
+    side.words.push_back({std::string(text.substr(0, text.find_first_of(joints))), false, std::move(joint)});
+    text.remove_prefix(side.words.back().text.size());
+  }
+  return side;
+}
+
+std::string_view before_comment(std::string_view text) {
+  text = text.substr(0, std::min({text.find(" #"), text.find("\t#"), text.find("#SUP:")}));
+  return text.substr(0, text.find_last_not_of(" \t\r\n,;") + 1);
+}
+
+// An arrow that stands alone goes before one inside a word, such as `income=>50K`.
+std::size_t find_arrow(std::string_view text) {
+  std::size_t first = std::string_view::npos;
+  for (std::size_t place = 0; place < text.size(); ++place) {
+    const std::size_t length = arrow_at(text.substr(place));
+    if (length == 0) continue;
+    const auto is_blank = [&](std::size_t at) { return at >= text.size() || blanks.find(text[at]) != blanks.npos; };
+    if (is_blank(place - 1) && is_blank(place + length)) return place;
+    first = std::min(first, place);
+  }
+  return first;
+}
+
+// Takes a Python string literal off the text.
+std::string take_python_string(std::string_view& text) {
+  std::size_t end = 1;
+  while (end < text.size() && text[end] != text.front()) end += text[end] == '\\' ? 2 : 1;
+  if (end >= text.size()) throw input_error("a quote in a frozenset never closes");
+  std::string name;
+  icu::UnicodeString::fromUTF8(text.substr(1, end - 1)).unescape().toUTF8String(name);
+  text.remove_prefix(end + 1);
+  return name;
+}
+
+// The members are strings or whole numbers, perhaps inside NumPy's `np.str_(…)` or `np.int64(…)`.
+WrittenSide python_side(std::string_view text) {
+  WrittenSide side;
+  while (!(text = after_any(text, " ,{}()")).empty()) {
+    if (text.front() == '\'' || text.front() == '"') {
+      side.words.push_back({take_python_string(text), true});
+      continue;
+    }
+    const std::string_view word = text.substr(0, text.find_first_of(" ,{}()"));
+    text.remove_prefix(word.size());
+    if (!text.starts_with('(')) side.words.push_back({std::string(word), false, ", "});
+  }
+  return side;
+}
+
+}  // namespace
+
+bool has_arrow(std::string_view text) { return find_arrow(text) != std::string_view::npos; }
+
+WrittenRule parse_rule(std::string_view text) {
+  if (!has_arrow(text)) throw syntax_error("there is no arrow");
+  text = trimmed(text);
+  WrittenRule rule;
+  if (text.starts_with('{')) {
+    rule.antecedent = take_braced(text, is_arrow);
+  } else {
+    const std::size_t arrow = find_arrow(before_comment(text));
+    if (arrow == std::string_view::npos) throw syntax_error("there is no arrow before the #");
+    rule.antecedent = bare_side(text.substr(0, arrow));
+    text.remove_prefix(arrow);
+  }
+  text = after_any(text);
+  const bool is_spmf = text.starts_with("==>");
+  text = after_any(text.substr(arrow_at(text)));
+  rule.consequent = text.starts_with('{') ? take_braced(text, is_line_end) : bare_side(before_comment(text));
+  if (is_spmf) rule.antecedent.is_strict = rule.consequent.is_strict = true;
+  return rule;
+}
+
+WrittenSide parse_side(std::string_view text) {
+  text = trimmed(text);
+  if (text.starts_with("frozenset(")) return python_side(text);
+  return text.starts_with('{') ? take_braced(text, is_line_end) : bare_side(text);
+}
+
+}  // namespace ruleveil

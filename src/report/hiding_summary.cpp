@@ -1,0 +1,165 @@
+#include "report/hiding_summary.hpp"
+
+#include <fmt/format.h>
+
+#include "core/notation.hpp"
+#include "report/phrases.hpp"
+
+namespace ruleveil {
+namespace {
+
+using Table = std::vector<std::vector<std::string>>;
+
+std::string thresholds_phrase(const Verdict& verdict, const StatedThresholds& thresholds) {
+  const std::string rows =
+      fmt::format("{} of {}", grouped_digits(verdict.release_stated.min_count), counted(verdict.release_rows, "row"));
+  return fmt::format("support {} and confidence {}",
+                     thresholds.support ? fmt::format("{} ({})", percent(*thresholds.support), rows) : rows,
+                     percent(verdict.stated.confidence));
+}
+
+std::vector<std::string> secret_row(const PatternFate& secret, const Verdict& verdict, Secrets secrets) {
+  std::vector<std::string> row = {std::to_string(secret.pattern.line), "", "", "no rule matches"};
+  if (!secret.rules.empty()) {
+    const RuleFate& rule = secret.rules.front();
+    const auto& before = rule.before;
+    row[1] = fmt::format("{} -> {}", before ? percent(before->whole, verdict.rows) : "rare",
+                         percent(rule.after->whole, verdict.release_rows));
+    row[2] = fmt::format("{} -> {}", before ? percent(before->whole, before->antecedent) : "?",
+                         percent(rule.after->whole, rule.after->antecedent));
+    row[3] = standing_of(rule, verdict);
+  }
+  std::string name =
+      secrets == Secrets::spelled_out ? printable(typed_pattern(secret.pattern, verdict.dictionary)) : "";
+  if (!secret.pattern.is_exact() && !secret.rules.empty()) {
+    name += fmt::format("{}(the nearest of {} matched)", name.empty() ? "" : " ",
+                        counted(Count(secret.rules.size()), "rule"));
+  }
+  row.push_back(name);
+  return row;
+}
+
+std::string secrets_table(const Verdict& verdict, Secrets secrets) {
+  Table table = {{"Line", "Support", "Confidence", "In the release", secrets == Secrets::spelled_out ? "Rule" : ""}};
+  for (const PatternFate& secret : verdict.secrets) table.push_back(secret_row(secret, verdict, secrets));
+  return "Sensitive rules, before -> after:\n" + aligned(table, "rllll");
+}
+
+void add_edit_rows(const Trial& trial, Table& table) {
+  const Verdict& verdict = trial.verdict;
+  const RowChanges& changes = verdict.changes;
+  if (!verdict.rows_correspond()) {
+    table.push_back({"Rows", grouped_digits(verdict.release_rows),
+                     fmt::format("in the release, against {} in the data", grouped_digits(verdict.rows))});
+    table.push_back({"Edits", grouped_digits(verdict.edits()), "by which the items' counts rose or fell"});
+    return;
+  }
+  table.push_back(
+      {"Edits", grouped_digits(verdict.edits()),
+       fmt::format("{} removed and {} added, in {} of {}", counted(changes.removed, "item"),
+                   grouped_digits(changes.added), grouped_digits(changes.rows_changed), counted(verdict.rows, "row"))});
+  table.push_back({"Untrue", grouped_digits(changes.added),
+                   changes.added == 0 ? "the release states nothing false"
+                   : trial.is_table   ? "cells are no longer true"
+                                      : "items stand in rows that never had them"});
+}
+
+std::string costs_table(const Trial& trial) {
+  const RuleTally& tally = trial.verdict.tally;
+  Table table = {
+      {"Lost", grouped_digits(tally.lost),
+       fmt::format("of the data's {} no longer hold", counted(tally.rules - tally.sensitive, "other rule"))},
+      {"Unavoidable", grouped_digits(tally.unavoidable), "other rules fall with the secrets, whatever the method"},
+      {"Ghost", grouped_digits(tally.ghost), "rules hold in the release but not in the data"}};
+  add_edit_rows(trial, table);
+  if (tally.rules > 0) {
+    table.push_back({"Accuracy", percent(tally.kept() + tally.sensitive - tally.sensitive_left, tally.rules),
+                     fmt::format("of the data's {} are hidden or kept as meant", counted(tally.rules, "rule"))});
+  }
+  return "What it cost:\n" + aligned(table, "lrl");
+}
+
+std::string remark_on(const ComparedTrial& compared) {
+  const Trial& trial = compared.trial;
+  std::vector<std::string> remarks;
+  if (trial.verdict.within_margin > 0) remarks.emplace_back("a secret lies within the margin");
+  if (!trial.verdict.broken_keeps.empty()) remarks.emplace_back("a rule to keep is lost");
+  if (!trial.verdict.rows_correspond()) remarks.push_back(counted(trial.verdict.release_rows, "row"));
+  if (trial.account.proved_optimal)
+    remarks.emplace_back(*trial.account.proved_optimal ? "optimal" : "not proved optimal");
+  if (compared.over_time) remarks.emplace_back("ran out of time");
+  return fmt::format("{}", fmt::join(remarks, "; "));
+}
+
+}  // namespace
+
+std::string verdict_sentence(const Verdict& verdict, const StatedThresholds& thresholds) {
+  const std::string at = thresholds_phrase(verdict, thresholds);
+  std::string sentence;
+  if (verdict.visible > 0) {
+    sentence = fmt::format("NOT HIDDEN: {} can be mined from the release at {}.",
+                           counted(verdict.visible, "sensitive rule"), at);
+  } else if (verdict.within_margin > 0) {
+    sentence = fmt::format("NOT HIDDEN: {} can be mined from the release within a margin of {} below {}.",
+                           counted(verdict.within_margin, "sensitive rule"), percent(verdict.margin), at);
+  } else {
+    const std::string margin = fmt::format(", nor within a margin of {} below them", percent(verdict.margin));
+    sentence = fmt::format("Hidden: no sensitive rule can be mined from the release at {}{}.", at,
+                           verdict.margin.numerator > 0 ? margin : "");
+    if (verdict.held == 0) sentence += " None holds in the data either, so check the thresholds.";
+  }
+  if (verdict.broken_keeps.empty()) return sentence;
+  return fmt::format("{} NOT KEPT: the rules to keep on {} do not all hold.", sentence,
+                     line_list(verdict.broken_keeps));
+}
+
+std::string standing_of(const RuleFate& rule, const Verdict& verdict) {
+  const RuleCounts counts = *rule.after;
+  const Thresholds& stated = verdict.release_stated;
+  if (stated.holds(counts)) return "STILL HOLDS";
+  if (counts.whole == 0) return "never reappears";
+  std::vector<std::string> needs;
+  if (counts.whole < stated.min_count) needs.push_back("support " + percent(counts.whole, verdict.release_rows));
+  if (!stated.confidence.reached_by(counts.whole, counts.antecedent)) {
+    needs.push_back("confidence " + percent(counts.whole, counts.antecedent));
+  }
+  const bool is_near = stated.lowered_by(verdict.margin).holds(counts);
+  return fmt::format("{}reappears at {}", is_near ? "TOO NEAR: " : "", fmt::join(needs, " and "));
+}
+
+std::string summary_of(const HidingReport& report, Secrets secrets) {
+  const Trial& trial = report.trial;
+  std::string text = fmt::format("{}\n\n{}\n{}", verdict_sentence(trial.verdict, report.run.thresholds),
+                                 secrets_table(trial.verdict, secrets), costs_table(trial));
+  if (trial.method.empty()) return text;
+  text += '\n';
+  if (trial.account.proved_optimal) {
+    text += fmt::format("The answer was {}proved optimal.\n", *trial.account.proved_optimal ? "" : "not ");
+  }
+  for (const std::string& note : trial.account.notes) text += fmt::format("Note: {}\n", printable(note));
+  if (report.releases.empty()) return text + "No release was written, since no -o was given.\n";
+  return fmt::format("{}Written, read back and mined afresh: {}\n", text, fmt::join(report.releases, ", "));
+}
+
+std::string summary_of(const Comparison& comparison) {
+  Table table = {{"Method", "Seed", "Visible", "Lost", "Ghost", "Edits", "Rows changed", "Seconds", ""}};
+  std::string heading = "No method gave a release.";
+  for (const ComparedTrial& compared : comparison.trials) {
+    const Trial& trial = compared.trial;
+    const Verdict& verdict = trial.verdict;
+    if (!compared.failure.empty()) {
+      table.push_back({trial.method, std::to_string(trial.seed), "failed: " + printable(compared.failure)});
+      continue;
+    }
+    heading = fmt::format("The data has {} and {}, {} of them sensitive. Any method loses at least {}.",
+                          counted(verdict.rows, "row"), counted(verdict.tally.rules, "rule"),
+                          grouped_digits(verdict.tally.sensitive), grouped_digits(verdict.tally.unavoidable));
+    table.push_back({trial.method, std::to_string(trial.seed), grouped_digits(verdict.visible),
+                     grouped_digits(verdict.tally.lost), grouped_digits(verdict.tally.ghost),
+                     grouped_digits(verdict.edits()), grouped_digits(verdict.rows_touched()),
+                     fmt::format("{:.2f}", compared.seconds), remark_on(compared)});
+  }
+  return fmt::format("{}\n\n{}", heading, aligned(table, "lrrrrrrrl"));
+}
+
+}  // namespace ruleveil

@@ -1,0 +1,70 @@
+#include "report/phrases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ruleveil {
+
+std::string grouped_digits(Count number) {
+  std::string digits = std::to_string(number);
+  for (auto place = Count(digits.size()) - 3; place > Count(number < 0); place -= 3) digits.insert(place, ",");
+  return digits;
+}
+
+std::string counted(Count number, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped_digits(number), noun, number == 1 ? "" : "s");
+}
+
+std::string percent(Count part, Count whole) {
+  if (part == 0 || whole == 0) return "0%";
+  __int128_t scaled = __int128_t(part) * 100;
+  int decimals = 0;
+  double scale = 1;
+  for (; scaled / whole < 100; ++decimals, scale *= 10) scaled *= 10;
+  const auto digits = Count(scaled / whole);
+  return fmt::format("{:.{}f}%", double(digits) / scale, decimals);
+}
+
+std::string percent(Fraction share) { return fmt::format("{:.12g}%", share.value() * 100); }
+
+std::string line_list(const std::vector<Count>& lines) {
+  constexpr std::size_t most_shown = 10;
+  std::string text = lines.size() == 1 ? "line " : "lines ";
+  for (std::size_t index = 0; index < std::min(lines.size(), most_shown); ++index) {
+    text += fmt::format("{}{}", index == 0 ? "" : index + 1 == lines.size() ? " and " : ", ", lines[index]);
+  }
+  return lines.size() > most_shown ? fmt::format("{} and {} more", text, lines.size() - most_shown) : text;
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  for (const unsigned char byte : text) {
+    safe += byte < ' ' || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, char(byte));
+  }
+  return safe;
+}
+
+std::string aligned(const std::vector<std::vector<std::string>>& rows, std::string_view alignments) {
+  std::vector<std::size_t> widths(alignments.size());
+  const auto runs_on = [&](const std::vector<std::string>& row, std::size_t column) {
+    return column + 1 == row.size() && (alignments[column] == 'l' || row.size() < alignments.size());
+  };
+  for (const auto& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      if (!runs_on(row, column)) widths[column] = std::max(widths[column], row[column].size());
+    }
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const std::string padding(runs_on(row, column) ? 0 : widths[column] - row[column].size(), ' ');
+      text += "  " + (alignments[column] == 'r' ? padding + row[column] : row[column] + padding);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace ruleveil

@@ -1,0 +1,144 @@
+#include "workflow/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "hiding/hide.hpp"
+#include "hiding/method.hpp"
+#include "hiding/row_changes.hpp"
+
+namespace ruleveil {
+namespace {
+
+bool takes_setting(const HidingMethod& method, const std::string& name) {
+  return std::ranges::count(method.tuning, name) > 0;
+}
+
+// Effort, time and settings go to the methods that have a use for them. What the release must be like goes to all.
+HidingRequest request_for(const HidingMethod& method, HidingRequest request) {
+  request.method = method.name;
+  if (!method.honours.effort) request.effort.reset();
+  if (!method.honours.time_limit) request.time_limit_seconds.reset();
+  std::erase_if(request.tuning, [&](const auto& setting) { return !takes_setting(method, setting.first); });
+  return request;
+}
+
+std::vector<HidingMethod> chosen_methods(const CompareJob& job) {
+  std::vector<HidingMethod> methods;
+  for (const std::string& name : job.methods) methods.push_back(hiding_method(name));
+  if (methods.empty()) methods = hiding_methods();
+  for (const auto& setting : job.request.tuning) {
+    if (std::ranges::any_of(methods, [&](const auto& method) { return takes_setting(method, setting.first); }))
+      continue;
+    throw input_error(fmt::format("none of the methods takes --set {}", setting.first));
+  }
+  return methods;
+}
+
+// Edits the data and then undoes that, so that there is no second copy of the rows.
+Verdict judge_plan(Runtime& runtime, const Baseline& baseline, HidingPlan& plan, Database& data) {
+  const Communicator& ranks = runtime.ranks;
+  if (plan.rebuilt) return baseline.judge(runtime, *plan.rebuilt, compare_rows(ranks, data, *plan.rebuilt));
+  const auto flip = [&] {
+    apply_edits(plan.edits, data.rows);
+    for (Edit& edit : plan.edits) edit.change = edit.change == Change::add ? Change::remove : Change::add;
+  };
+  RowChanges changes = changes_made_by(ranks, plan.edits, data.dictionary);
+  ranks.agree(flip);
+  try {
+    Verdict verdict = baseline.judge(runtime, data, std::move(changes));
+    flip();
+    return verdict;
+  } catch (const Error&) {
+    flip();
+    throw;
+  }
+}
+
+struct Attempt {
+  ComparedTrial outcome;
+  bool was_refused = false;  // the method does not suit this data or request
+};
+
+Attempt attempt(Runtime& runtime, const Baseline& baseline, const HidingRequest& request, Database& data) {
+  Attempt result{{.trial = {.method = request.method, .seed = request.seed, .is_table = data.is_table()}}};
+  ComparedTrial& outcome = result.outcome;
+  const auto start = std::chrono::steady_clock::now();
+  std::optional<HidingPlan> plan;
+  const auto failing_softly = [&](const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const Error& error) {
+      if (error.status() == ExitStatus::machine_failure) throw;
+      outcome.failure = error.what();
+      result.was_refused = !plan && error.status() == ExitStatus::bad_input;
+    }
+  };
+  runtime.begin_phase("search");
+  failing_softly([&] {
+    plan = baseline.has_rule_to_hide() ? plan_hiding(runtime, data, baseline.frequent(), request) : HidingPlan();
+  });
+  const auto elapsed = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start);
+  outcome.seconds = double(runtime.ranks.maximum(Count(elapsed.count()))) / 1e6;
+  if (!plan) return result;
+  runtime.begin_phase("verify");
+  outcome.trial.account = plan->account;
+  failing_softly([&] { outcome.trial.verdict = judge_plan(runtime, baseline, *plan, data); });
+  return result;
+}
+
+// Only the best trial keeps its lists of rules, so that memory does not grow with the number of trials.
+void enter(ComparedTrial outcome, Comparison& comparison) {
+  const auto cost = [](const Verdict& verdict) {
+    return std::array{verdict.tally.lost + verdict.tally.ghost, verdict.edits()};
+  };
+  std::optional<std::size_t> beaten = comparison.trials.size();
+  const Verdict& verdict = comparison.trials.emplace_back(std::move(outcome)).trial.verdict;
+  if (comparison.trials.back().failure.empty() && verdict.is_sound() &&
+      (!comparison.best || cost(verdict) < cost(comparison.trials[*comparison.best].trial.verdict))) {
+    std::swap(beaten, comparison.best);
+  }
+  if (!beaten) return;
+  Verdict& trimmed = comparison.trials[*beaten].trial.verdict;
+  trimmed.dictionary = {};
+  trimmed.secrets.clear();
+  RuleTally& tally = trimmed.tally;
+  for (auto* list : {&tally.lost_examples, &tally.ghost_examples, &tally.kept_examples}) list->clear();
+}
+
+}  // namespace
+
+Comparison run_compare(Runtime& runtime, const CompareJob& job) {
+  const std::vector<HidingMethod> methods = chosen_methods(job);
+  check_paths(runtime, job, {".json", ".html", ".csv"}, {}, {});
+  auto [data, common] = read_inputs(runtime, job);
+
+  runtime.begin_phase("mine");
+  const Baseline baseline(runtime, data.database, criteria_of(job, common));
+  require_work(job, baseline);
+  check_rules_hold(runtime, job, baseline);
+
+  Comparison comparison;
+  for (const HidingMethod& method : methods) {
+    HidingRequest request = request_for(method, common);
+    for (Count run = 0; run < job.seeds; ++run, ++request.seed) {
+      Attempt tried = attempt(runtime, baseline, request, data.database);
+      if (tried.was_refused && job.methods.empty()) {
+        runtime.progress.note(fmt::format("left out {}: {}", method.name, tried.outcome.failure));
+        break;
+      }
+      tried.outcome.over_time = common.time_limit_seconds && tried.outcome.seconds >= *common.time_limit_seconds;
+      enter(std::move(tried.outcome), comparison);
+    }
+  }
+  if (comparison.trials.empty()) throw input_error("no method suits this request; run `hide` to see why");
+  comparison.run = record_run(runtime, "compare", job);
+  Outputs outputs(runtime.ranks);
+  outputs.add_reports(job.reports, comparison);
+  outputs.publish();
+  return comparison;
+}
+
+}  // namespace ruleveil

@@ -1,0 +1,127 @@
+#include "workflow/hide.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "hiding/hide.hpp"
+#include "hiding/row_changes.hpp"
+#include "report/phrases.hpp"
+#include "workflow/checkpoint.hpp"
+
+namespace ruleveil {
+namespace {
+
+Count count_empty_rows(const Communicator& ranks, const Partition& rows) {
+  Count empty = 0;
+  for (Count row = 0; row < rows.size(); ++row) empty += Count(rows[row].empty());
+  return ranks.sum(empty);
+}
+
+Error method_fault(const HidingRequest& request, const std::string& fault) {
+  return hiding_error(fmt::format("the release of --method {} {}, so nothing was published; try another method",
+                                  request.method, fault));
+}
+
+// Turns the data into the release, in place.
+RowChanges carry_out(const Communicator& ranks, HidingPlan& plan, const HidingRequest& request, Database& database) {
+  const Count empty_rows = count_empty_rows(ranks, database.rows);
+  RowChanges changes = plan.rebuilt ? compare_rows(ranks, database, *plan.rebuilt)
+                                    : changes_made_by(ranks, plan.edits, database.dictionary);
+  for (const ItemChange& change : changes.items) {
+    const auto item = database.dictionary.find(change.name);
+    if (item && contains(request.frozen, *item)) throw method_fault(request, "edits a frozen item");
+  }
+  if (plan.rebuilt) {
+    database = std::move(*plan.rebuilt);
+  } else {
+    ranks.agree([&] { apply_edits(plan.edits, database.rows); });
+  }
+  if (count_empty_rows(ranks, database.rows) > empty_rows) throw method_fault(request, "has an emptied row");
+  return changes;
+}
+
+// Writes the files, and replaces the release by what is read back from them. Each is compared with what was meant by
+// its digest, so that there is never a second copy of the rows, and mining one of them is mining them all.
+void write_and_read_back(Runtime& runtime, const std::vector<std::string>& paths, const HidingPlan& plan,
+                         LoadedDatabase& release, Outputs& outputs) {
+  runtime.begin_phase("write");
+  std::vector<const StagedFile*> files;
+  for (const std::string& path : paths) {
+    StagedFile& file = outputs.add(path, Audience::recipient);
+    if (plan.rebuilt) {
+      write_database(runtime, file, release.database);
+    } else {
+      write_release(runtime, file, release.database, plan.edits, *release.origin);
+    }
+    files.push_back(&file);
+  }
+  runtime.begin_phase("read back");
+  const ContentDigest meant = digest_of(runtime.ranks, release.database);
+  for (const StagedFile* file : files) {
+    release.database = {};
+    release.database = read_release(runtime, file->temporary_path(), *release.origin);
+    if (digest_of(runtime.ranks, release.database) == meant) continue;
+    throw machine_error(fmt::format(
+        "{} does not read back as it was written, so nothing was published; check the disk, or write it as .h5",
+        file->path()));
+  }
+}
+
+void require_sound(const Verdict& verdict, const HideJob& job) {
+  const Thresholds lowered = verdict.release_stated.lowered_by(verdict.margin);
+  std::vector<Count> lines;
+  for (const PatternFate& secret : verdict.secrets) {
+    const auto holds = [&](const RuleFate& rule) { return lowered.holds(*rule.after); };
+    if (std::ranges::any_of(secret.rules, holds)) lines.push_back(secret.pattern.line);
+  }
+  if (!verdict.is_hidden()) {
+    throw method_fault(job.request, fmt::format("still holds a secret ({}, {})", job.rules_path, line_list(lines)));
+  }
+  if (!verdict.is_sound()) {
+    throw method_fault(job.request,
+                       fmt::format("loses a rule to keep ({}, {})", job.keep_path, line_list(verdict.broken_keeps)));
+  }
+}
+
+}  // namespace
+
+HidingReport run_hide(Runtime& runtime, const HideJob& job) {
+  std::vector<std::string> written = job.releases;
+  if (!job.checkpoint.empty()) written.push_back(job.checkpoint);
+  check_paths(runtime, job, {".json", ".html"}, written, {});
+  check_request(job.request);
+  std::optional<CheckpointFile> checkpoint;
+  if (!job.checkpoint.empty()) checkpoint.emplace(runtime, job.checkpoint);
+
+  auto [data, request] = read_inputs(runtime, job);
+  request.checkpoint = checkpoint ? &*checkpoint : nullptr;
+  check_request(request);
+  for (const std::string& path : job.releases) check_release_format(runtime, path, data);
+  if (checkpoint) checkpoint->bind(data.database, request);
+
+  runtime.begin_phase("mine");
+  const Baseline baseline(runtime, data.database, criteria_of(job, request));
+  const bool has_work = require_work(job, baseline);
+  check_rules_hold(runtime, job, baseline);
+
+  runtime.begin_phase("search");
+  HidingPlan plan = has_work ? plan_hiding(runtime, data.database, baseline.frequent(), request) : HidingPlan();
+  HidingReport report{.trial = {request.method, request.seed, plan.account, {}, data.database.is_table()},
+                      .releases = job.releases};
+  runtime.begin_phase("edit");
+  RowChanges changes = carry_out(runtime.ranks, plan, request, data.database);
+  Outputs outputs(runtime.ranks);
+  if (!job.releases.empty()) write_and_read_back(runtime, job.releases, plan, data, outputs);
+
+  runtime.begin_phase("verify");
+  report.trial.verdict = baseline.judge(runtime, data.database, std::move(changes));
+  require_sound(report.trial.verdict, job);
+  report.run = record_run(runtime, "hide", job);
+  outputs.add_reports(job.reports, report);
+  outputs.publish();
+  if (checkpoint) checkpoint->remove();
+  return report;
+}
+
+}  // namespace ruleveil
