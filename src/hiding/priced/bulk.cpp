@@ -1,0 +1,197 @@
+#include "hiding/priced/bulk.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "parallel/threads.hpp"
+
+namespace ruleveil::priced {
+namespace {
+
+constexpr Count block_rows = 1 << 12;
+constexpr double share_of_round = 0.6;
+
+// Keeps the order of prices in the upper half of a word.
+std::uint64_t order_of(double price, std::uint64_t tie_break) {
+  const auto bits = std::bit_cast<std::uint32_t>(float(price));
+  return std::uint64_t((bits >> 31) != 0 ? ~bits : bits | 1U << 31) << 32 | tie_break >> 32;
+}
+
+void find_effect(const Ledger& ledger, ItemChange change, Itemset& items, std::vector<Entry>& lowered,
+                 std::vector<Entry>& raised) {
+  lowered.clear();
+  raised.clear();
+  ledger.trie.find_within(items, change.removed, lowered);
+  change.apply_to(items);
+  if (change.added != no_item) ledger.trie.find_within(items, change.added, raised);
+}
+
+}  // namespace
+
+struct BulkDecoder::Scratch {
+  std::vector<std::uint32_t> secrets;
+  Itemset key;
+  Itemset items;
+  std::vector<ItemChange> changes;
+  std::vector<Entry> lowered;
+  std::vector<Entry> raised;
+};
+
+BulkDecoder::BulkDecoder(const Terrain& sample, const Plan& plan, const SecretHolders& holders, std::uint64_t key)
+    : ledger_(sample.ledger), policy_(sample.policy), holders_(holders), key_(key), tally_(ledger_, sample.counts) {
+  for (const TrackedRule& secret : ledger_.secrets) {
+    first_lot_.push_back(std::uint32_t(lots_.size()));
+    for (const Item item : ledger_[secret.whole]) lots_.push_back({item, policy_.may_edit(item) ? 1e-6 : 0});
+    first_debt_ += tally_.debt_of(secret).by_consequent;
+  }
+  first_lot_.push_back(std::uint32_t(lots_.size()));
+  std::vector<std::uint32_t> secrets;
+  for (const EditedRows& edited : plan.edited) {
+    holders.find_within(policy_.items_of(sample.pool.classes[edited.row_class]), secrets);
+    for (const std::uint32_t secret : secrets) {
+      for (auto lot = first_lot_[secret]; lot < first_lot_[secret + 1]; ++lot) {
+        if (!contains(edited.items, lots_[lot].victim)) lots_[lot].share += double(edited.rows);
+      }
+    }
+  }
+  for (std::size_t secret = 0; secret < ledger_.secrets.size(); ++secret) {
+    const auto own = std::span(lots_).subspan(first_lot_[secret], first_lot_[secret + 1] - first_lot_[secret]);
+    double total = 1e-12;
+    for (const Lot& lot : own) total += lot.share;
+    for (Lot& lot : own) lot.share /= total;
+  }
+  planned_shift_.resize(plan.counts.size());
+  std::ranges::transform(plan.counts, sample.counts, planned_shift_.begin(), std::minus<>());
+}
+
+void BulkDecoder::set_prices(const std::vector<Count>& counts) {
+  tally_.set_counts(counts);
+  debts_.clear();
+  Count owed = 0;
+  Count largest = 1;
+  for (const TrackedRule& secret : ledger_.secrets) {
+    debts_.push_back(tally_.debt_of(secret));
+    owed += debts_.back().by_consequent;
+    largest = std::max(largest, debts_.back().by_consequent);
+  }
+  std::vector<Count> expected = counts;
+  const double remaining = std::min(1.0, double(owed) / double(first_debt_));
+  for (std::size_t entry = 0; entry < counts.size(); ++entry) {
+    expected[entry] = std::max<Count>(0, counts[entry] + Count(remaining * double(planned_shift_[entry])));
+  }
+  tally_.set_counts(expected);
+  tally_.set_prices(std::max(1.0, double(largest) / 4));
+  for (std::size_t secret = 0; secret < debts_.size(); ++secret) {
+    if (debts_[secret].by_consequent > 0) tally_.credit(ledger_.secrets[secret], 1, debts_[secret].antecedent_rate());
+  }
+}
+
+std::vector<Count> BulkDecoder::quotas() const {
+  std::vector<Count> quotas(lots_.size());
+  for (std::size_t secret = 0; secret < debts_.size(); ++secret) {
+    const Debt debt = debts_[secret];
+    if (debt.by_consequent == 0) continue;
+    const ItemSpan antecedent = ledger_[ledger_.secrets[secret].antecedent];
+    double progress_of_row = 1e-12;
+    for (auto lot = first_lot_[secret]; lot < first_lot_[secret + 1]; ++lot) {
+      progress_of_row += lots_[lot].share * (contains(antecedent, lots_[lot].victim) ? debt.antecedent_rate() : 1);
+    }
+    const double rows = share_of_round * double(debt.by_consequent) / progress_of_row;
+    for (auto lot = first_lot_[secret]; lot < first_lot_[secret + 1]; ++lot) {
+      quotas[lot] = Count(std::ceil(rows * lots_[lot].share));
+    }
+  }
+  return quotas;
+}
+
+std::optional<BulkDecoder::Bid> BulkDecoder::bid_of(const Draft& draft, Count row, Scratch& scratch) const {
+  holders_.find_within(draft[row], scratch.secrets);
+  std::erase_if(scratch.secrets, [&](std::uint32_t secret) { return debts_[secret].by_consequent == 0; });
+  if (scratch.secrets.empty()) return std::nullopt;
+  Random random({key_, std::uint64_t(draft.original().first_row + row)});
+  const std::uint32_t secret = scratch.secrets[random.below(scratch.secrets.size())];
+  std::uint32_t lot = first_lot_[secret];
+  for (double draw = random.uniform(); lot + 1 < first_lot_[secret + 1] && draw >= lots_[lot].share; ++lot) {
+    draw -= lots_[lot].share;
+  }
+  policy_.make_key(draft[row], scratch.key);
+  const ItemSpan items = policy_.items_of(scratch.key);
+  policy_.list_changes(scratch.key, items, scratch.changes);
+  std::optional<Bid> best;
+  for (const ItemChange change : scratch.changes) {
+    if (change.removed != lots_[lot].victim) continue;
+    scratch.items.assign(items.begin(), items.end());
+    find_effect(ledger_, change, scratch.items, scratch.lowered, scratch.raised);
+    const Quote quote = tally_.quote(scratch.lowered, scratch.raised);
+    if (quote.progress <= 0) continue;
+    const std::uint64_t order = order_of(quote.price_of_progress(), random.next());
+    if (!best || order < best->order) best = Bid{lot, order, row, change};
+  }
+  return best;
+}
+
+std::vector<BulkDecoder::Bid> BulkDecoder::sorted_bids(const Draft& draft) const {
+  const std::vector<Count>& rows = holders_.rows();
+  std::vector<std::vector<std::vector<Bid>>> by_thread(thread_count(), std::vector<std::vector<Bid>>(lots_.size()));
+  parallel_blocks(Count(rows.size()), block_rows, [&](Count begin, Count end, int thread) {
+    Scratch scratch;
+    for (Count place = begin; place < end; ++place) {
+      if (const auto bid = bid_of(draft, rows[place], scratch)) by_thread[thread][bid->lot].push_back(*bid);
+    }
+  });
+  std::vector<Bid> bids;
+  std::vector<Count> starts = {0};
+  for (std::size_t lot = 0; lot < lots_.size(); ++lot) {
+    for (auto& lots : by_thread) {
+      bids.insert(bids.end(), lots[lot].begin(), lots[lot].end());
+      lots[lot] = std::vector<Bid>();
+    }
+    starts.push_back(Count(bids.size()));
+  }
+  parallel_for(Count(lots_.size()), [&](Count lot, int) {
+    std::ranges::sort(bids.begin() + starts[lot], bids.begin() + starts[lot + 1], {}, &Bid::order);
+  });
+  return bids;
+}
+
+bool BulkDecoder::pay_round(const Communicator& ranks, Draft& draft, std::vector<Count>& counts) {
+  key_ = scramble(key_ + 1);
+  set_prices(counts);
+  std::vector<Bid> bids = sorted_bids(draft);
+  const auto bids_under = [&](std::uint32_t lot, std::uint64_t bound) {
+    const auto own = std::ranges::equal_range(bids, lot, {}, &Bid::lot);
+    return std::ranges::lower_bound(own, bound, {}, &Bid::order) - own.begin();
+  };
+  // Finds, a bit at a time, the highest bound under which each lot has no more bids than its quota.
+  const std::vector<Count> wanted = quotas();
+  std::vector<std::uint64_t> bounds(lots_.size());
+  std::vector<Count> under(lots_.size());
+  for (std::uint64_t bit = std::uint64_t{1} << 63; bit != 0; bit >>= 1) {
+    for (std::uint32_t lot = 0; lot < lots_.size(); ++lot) under[lot] = bids_under(lot, bounds[lot] | bit);
+    ranks.sum(under);
+    for (std::uint32_t lot = 0; lot < lots_.size(); ++lot) bounds[lot] |= under[lot] <= wanted[lot] ? bit : 0;
+  }
+  std::erase_if(bids, [&](const Bid& bid) { return bid.order >= bounds[bid.lot]; });
+
+  std::vector<std::vector<Count>> shifts(thread_count(), std::vector<Count>(counts.size()));
+  parallel_blocks(Count(bids.size()), block_rows, [&](Count begin, Count end, int thread) {
+    Scratch scratch;
+    for (const Bid& bid : std::span(bids).subspan(begin, end - begin)) {
+      scratch.items.assign(draft[bid.row].begin(), draft[bid.row].end());
+      find_effect(ledger_, bid.change, scratch.items, scratch.lowered, scratch.raised);
+      for (const Entry entry : scratch.lowered) --shifts[thread][entry];
+      for (const Entry entry : scratch.raised) ++shifts[thread][entry];
+    }
+  });
+  for (const Bid& bid : bids) {
+    draft.rewrite(bid.row, {&bid.change.removed, 1}, {&bid.change.added, bid.change.added == no_item ? 0U : 1U});
+  }
+  std::vector<Count> total(counts.size());
+  for (const auto& shift : shifts) std::ranges::transform(total, shift, total.begin(), std::plus<>());
+  ranks.sum(total);
+  std::ranges::transform(counts, total, counts.begin(), std::plus<>());
+  return ranks.any(!bids.empty());
+}
+
+}  // namespace ruleveil::priced

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "hiding/priced/sample.hpp"
+#include "hiding/priced/tally.hpp"
+#include "hiding/priced/variants.hpp"
+
+namespace ruleveil::priced {
+
+// Pays debts that are too large for a pool. A search on a weighted sample has said which items to give up and where
+// the counts should end. All ranks then decode their own rows in step, at the prices of that end, and sum the changes.
+class BulkDecoder {
+ public:
+  BulkDecoder(const Terrain& sample, const Plan& plan, const SecretHolders& holders, std::uint64_t key);
+
+  // Pays a share of every debt, editing `draft` and moving `counts`. False if no edit could be made. Collective.
+  bool pay_round(const Communicator& ranks, Draft& draft, std::vector<Count>& counts);
+
+ private:
+  // The rows that serve one secret by giving up one item compete for a quota.
+  struct Lot {
+    Item victim;
+    double share;  // of the secret's edits in the plan
+  };
+  struct Bid {
+    std::uint32_t lot;
+    std::uint64_t order;  // the price, then a hash of the row
+    Count row;
+    ItemChange change;
+  };
+  struct Scratch;
+
+  void set_prices(const std::vector<Count>& counts);
+  std::vector<Count> quotas() const;
+  std::optional<Bid> bid_of(const Draft& draft, Count row, Scratch& scratch) const;
+  std::vector<Bid> sorted_bids(const Draft& draft) const;
+
+  const Ledger& ledger_;
+  const EditPolicy& policy_;
+  const SecretHolders& holders_;
+  std::uint64_t key_;
+  std::vector<Lot> lots_;
+  std::vector<std::uint32_t> first_lot_;  // by secret
+  std::vector<Count> planned_shift_;      // by itemset
+  Count first_debt_ = 0;
+  std::vector<Debt> debts_;  // by secret, in this round
+  Tally tally_;
+};
+
+}  // namespace ruleveil::priced

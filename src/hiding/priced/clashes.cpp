@@ -1,0 +1,88 @@
+#include "hiding/priced/clashes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "hiding/patterns.hpp"
+#include "mining/counting.hpp"
+
+namespace ruleveil::priced {
+namespace {
+
+// "line 2" or "lines 2, 5", for the patterns that match any of the rules.
+std::string lines_of(const std::vector<RulePattern>& patterns, const std::vector<Rule>& rules) {
+  std::set<Count> lines;
+  for (const RulePattern& pattern : patterns) {
+    const auto matches = [&](const Rule& rule) { return pattern.matches(rule.antecedent, rule.consequent); };
+    if (std::ranges::any_of(rules, matches)) lines.insert(pattern.line);
+  }
+  return fmt::format("line{} {}", lines.size() == 1 ? "" : "s", fmt::join(lines, ", "));
+}
+
+Rule rule_of(const Ledger& ledger, TrackedRule rule) {
+  const ItemSpan antecedent = ledger[rule.antecedent];
+  return {{antecedent.begin(), antecedent.end()}, without(ledger[rule.whole], antecedent)};
+}
+
+}  // namespace
+
+std::vector<Rule> rules_to_keep(const Communicator& ranks, const HidingProblem& problem) {
+  const HidingRequest& request = problem.request;
+  if (request.keep.empty()) return {};
+  check_patterns(request.keep, request.limits);
+  std::vector<Rule> kept = rules_named_by(request.keep, problem.frequent, problem.stated);
+  const std::vector<RuleCounts> counts = count_rules(ranks, problem.data.rows, kept);
+  for (std::size_t index = 0; index < kept.size(); ++index) {
+    const Rule& rule = kept[index];
+    if (!problem.stated.holds(counts[index])) {
+      throw input_error(fmt::format("the rule to keep on {} does not hold in the data; drop it or check the thresholds",
+                                    lines_of(request.keep, {rule})));
+    }
+    const Itemset whole = rule.whole();
+    for (const Rule& secret : problem.sensitive) {
+      if (!contains_all(secret.antecedent, rule.antecedent) || !contains_all(whole, secret.whole())) continue;
+      throw hiding_error(fmt::format(
+          "the rule to keep on {} clashes with the sensitive rule on {}: wherever the first holds, so does the second; "
+          "drop one of them",
+          lines_of(request.keep, {rule}), lines_of(request.secrets, {secret})));
+    }
+  }
+  return kept;
+}
+
+Error broken_keeps_error(const HidingProblem& problem, const Ledger& ledger, const std::vector<Count>& counts) {
+  std::vector<Rule> broken;
+  for (const TrackedRule& rule : ledger.kept) {
+    if (!ledger.stated.holds({counts[rule.whole], counts[rule.antecedent]})) broken.push_back(rule_of(ledger, rule));
+  }
+  std::vector<Rule> rivals = problem.sensitive;
+  std::erase_if(rivals, [&](const Rule& secret) {
+    const Itemset whole = secret.whole();
+    return std::ranges::all_of(broken, [&](const Rule& rule) { return without(whole, rule.whole()) == whole; });
+  });
+  return hiding_error(fmt::format(
+      "no edits were found that keep the rules to keep on {} and hide the sensitive rules on {}; drop one of them, "
+      "freeze fewer items or raise --effort",
+      lines_of(problem.request.keep, broken),
+      lines_of(problem.request.secrets, rivals.empty() ? problem.sensitive : rivals)));
+}
+
+Error no_plan_error(const HidingProblem& problem, const Ledger& ledger, const std::vector<TrackedRule>& stuck) {
+  std::vector<Rule> rules;
+  rules.reserve(stuck.size());
+  for (const TrackedRule& secret : stuck) rules.push_back(rule_of(ledger, secret));
+  const std::string lines = lines_of(problem.request.secrets, rules.empty() ? problem.sensitive : rules);
+  const char* const thaw = problem.request.frozen.empty() ? "" : "take items off --freeze, ";
+  if (problem.edits != EditKinds::replace) {
+    return hiding_error(fmt::format("no allowed edits can hide the sensitive rules on {}; {}or lower --margin", lines,
+                                    problem.request.frozen.empty() ? "allow --edits both " : thaw));
+  }
+  return hiding_error(fmt::format(
+      "no replacement can hide the sensitive rules on {} without giving a row a pair of values that the data never "
+      "shows together; {}--ignore or --bin the columns that have many values, or leave blanks with --edits remove",
+      lines, thaw));
+}
+
+}  // namespace ruleveil::priced

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "hiding/priced/moves.hpp"
+#include "search/habitat.hpp"
+
+namespace ruleveil::priced {
+
+// What all the refiners of one search share.
+struct Errand {
+  std::vector<SecretId> targets;  // the secrets that hold at first: the dimensions of the search
+  std::vector<Count> debts;       // by target
+  double edit_price = 0;
+};
+
+// One thread's part of the search: it decodes an egg and improves it by annealing on the smooth cost.
+class Refiner {
+ public:
+  Refiner(const Terrain& terrain, const Errand& errand);
+
+  Hatchling raise(const Egg& egg, const Season& season, std::uint64_t key);
+  Count work_done() const { return sheet_.work; }
+
+ private:
+  struct Standing {
+    double cost = 0;
+    Merit merit = no_merit;
+  };
+  bool settle(const Lens& lens);
+  void attempt(const std::function<void(Lens&)>& disturb);
+  void small_move();
+  void large_move(const std::function<void()>& disturb);
+  void change_victim();
+  void migrate(const Plan& guide);
+
+  Lens lens_for(Count rows);
+  Count log_uniform(double most);
+  bool accepts(const Standing& before);
+  Agent agent();
+
+  const Errand& errand_;
+  Random random_{0};
+  Worksheet sheet_;
+  Market market_;
+  Decoder decoder_;
+  Moves moves_;
+
+  double blur_ = 1;
+  double temperature_ = 0;
+  Standing standing_;
+  Merit best_merit_ = no_merit;
+  std::optional<Plan> best_plan_;
+};
+
+}  // namespace ruleveil::priced

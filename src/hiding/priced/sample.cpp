@@ -1,0 +1,100 @@
+#include "hiding/priced/sample.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "parallel/threads.hpp"
+
+namespace ruleveil::priced {
+namespace {
+
+constexpr Count block_rows = 1 << 13;
+
+}  // namespace
+
+SecretHolders::SecretHolders(const Ledger& ledger, const Partition& rows) : ledger_(ledger) {
+  ItemsetTable table;
+  std::vector<std::uint8_t> named;
+  for (const TrackedRule& secret : ledger.secrets) {
+    if (!wholes_.empty() && wholes_.back() == secret.whole) continue;
+    wholes_.push_back(secret.whole);
+    table.append(ledger[secret.whole], 0);
+    named.resize(std::max<std::size_t>(named.size(), ledger[secret.whole].back() + 1));
+    for (const Item item : ledger[secret.whole]) named[item] = 1;
+  }
+  trie_ = SubsetTrie(table);
+  std::vector<std::vector<Count>> blocks(rows.size() / block_rows + 1);
+  parallel_blocks(rows.size(), block_rows, [&](Count begin, Count end, int) {
+    Itemset items;
+    std::vector<Entry> found;
+    for (Count row = begin; row < end; ++row) {
+      items.clear();
+      found.clear();
+      for (const Item item : rows[row]) {
+        if (item < named.size() && named[item] != 0) items.push_back(item);
+      }
+      if (items.size() > 1) trie_.find_within(items, no_item, found);
+      if (!found.empty()) blocks[begin / block_rows].push_back(row);
+    }
+  });
+  for (const auto& block : blocks) rows_.insert(rows_.end(), block.begin(), block.end());
+}
+
+void SecretHolders::find_within(ItemSpan row, std::vector<std::uint32_t>& secrets) const {
+  secrets.clear();
+  trie_.find_within(row, no_item, secrets);
+  // The wholes found at the front are replaced by their secrets.
+  const std::size_t wholes = secrets.size();
+  for (std::size_t place = 0; place < wholes; ++place) {
+    const Entry whole = wholes_[secrets[place]];
+    secrets[place] = ledger_.first_secret[whole];
+    for (auto next = secrets[place] + 1; next < ledger_.first_secret[whole + 1]; ++next) secrets.push_back(next);
+  }
+}
+
+Sampling sampling_for(const Ledger& ledger, const std::vector<Count>& counts, Count pool_rows) {
+  constexpr double least_rows = 32;
+  constexpr Count rows_of_choice = 3;  // for each row owed
+  std::vector<Count> debts;
+  Count all_debts = 0;
+  Count all_rows = 0;
+  for (const auto [whole, antecedent] : ledger.secrets) {
+    debts.push_back(std::max<Count>(0, ledger.lowered.slack({counts[whole], counts[antecedent]}) + 1));
+    all_debts += debts.back();
+    all_rows += counts[whole];
+  }
+  Sampling sampling{std::vector<Count>(debts.size(), 1)};
+  for (std::size_t secret = 0; all_rows > pool_rows && secret < debts.size(); ++secret) {
+    const Count rows = counts[ledger.secrets[secret].whole];
+    const double wanted = least_rows + double(pool_rows) * double(debts[secret]) / double(all_debts + 1);
+    const Count stride = std::max<Count>(1, Count(std::ceil(double(rows) / wanted)));
+    sampling.strides[secret] = stride;
+    sampling.covers_debts &= stride == 1 || rows / stride >= rows_of_choice * debts[secret];
+  }
+  return sampling;
+}
+
+RowWeights sample_rows(const Draft& draft, const SecretHolders& holders, const Sampling& sampling, Count pool_rows,
+                       std::uint64_t key) {
+  const Partition& rows = draft.original();
+  const auto weight = [&](Count row, Count stride) {
+    return Random({key, std::uint64_t(rows.first_row + row)}).below(stride) == 0 ? std::uint32_t(stride) : 0;
+  };
+  const Count background = 1 + 2 * rows.total_rows / pool_rows;
+  RowWeights weights(rows.size());
+  parallel_blocks(rows.size(), block_rows, [&](Count begin, Count end, int) {
+    for (Count row = begin; row < end; ++row) weights[row] = weight(row, background);
+  });
+  parallel_blocks(Count(holders.rows().size()), block_rows, [&](Count begin, Count end, int) {
+    std::vector<std::uint32_t> secrets;
+    for (const Count row : std::span(holders.rows()).subspan(begin, end - begin)) {
+      holders.find_within(draft[row], secrets);
+      Count stride = background;
+      for (const std::uint32_t secret : secrets) stride = std::min(stride, sampling.strides[secret]);
+      weights[row] = weight(row, stride);
+    }
+  });
+  return weights;
+}
+
+}  // namespace ruleveil::priced

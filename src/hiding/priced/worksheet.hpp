@@ -1,0 +1,52 @@
+#pragma once
+
+#include "hiding/priced/tally.hpp"
+#include "hiding/priced/variants.hpp"
+
+namespace ruleveil::priced {
+
+// The plan that one thread is working on: how many rows are in each variant, and the counts that follow. It also
+// keeps the bill of work, which depends only on what was asked of it.
+class Worksheet {
+ public:
+  explicit Worksheet(const Terrain& ground);
+
+  // Starts afresh, from a plan or from the unedited pool.
+  void load(const Plan* plan);
+  Plan plan() const;
+
+  Count rows_in(VariantId variant) const { return variant < rows_.size() ? rows_[variant] : 0; }
+  const std::vector<VariantId>& edited() const { return edited_; }
+  Count edits() const { return edits_; }
+
+  // Takes the step in up to `rows` rows, and says in how many it could.
+  Count take(StepId step, Count rows);
+  std::size_t mark() const { return journal_.size(); }
+  void roll_back(std::size_t mark);
+  void forget_journal() { journal_.clear(); }
+
+  void set_prices(double blur);
+  Score score(double blur);
+  Quote quote(StepId step);
+
+  const Terrain& terrain;
+  Variants variants;
+  Tally tally;
+  Count work = 0;
+
+ private:
+  struct Taken {
+    StepId step;
+    Count rows;
+  };
+  void add_rows(VariantId variant, Count rows);
+  void move_rows(StepId step, Count rows);
+
+  std::vector<Count> rows_;            // by variant
+  std::vector<VariantId> edited_;      // the edited variants that have rows
+  std::vector<std::uint32_t> places_;  // by variant: its place in edited_
+  std::vector<Taken> journal_;
+  Count edits_ = 0;
+};
+
+}  // namespace ruleveil::priced

@@ -1,0 +1,100 @@
+// Gravitational search over labelled choices. A position has a weight for each label of each dimension, and the
+// heaviest label is chosen. The lightest agents are dropped as the brood narrows.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "search/population.hpp"
+
+namespace ruleveil {
+namespace {
+
+using Position = std::vector<double>;
+
+std::vector<Label> labels_at(const Position& position, const Brood& brood) {
+  std::vector<Label> labels;
+  auto weight = position.begin();
+  for (const std::vector<Label>& alternatives : brood.alternatives) {
+    const auto end = weight + Count(alternatives.size());
+    labels.push_back(alternatives[std::max_element(weight, end) - weight]);
+    weight = end;
+  }
+  return labels;
+}
+
+// Refinement may settle on other labels than the position chose. The position follows, by swapping two weights.
+void follow(const Agent& agent, const Brood& brood, Position& position) {
+  auto weight = position.begin();
+  for (std::size_t dimension = 0; dimension < agent.labels.size(); ++dimension) {
+    const std::vector<Label>& alternatives = brood.alternatives[dimension];
+    const auto end = weight + Count(alternatives.size());
+    const auto settled = weight + (std::ranges::find(alternatives, agent.labels[dimension]) - alternatives.begin());
+    if (settled != end) std::iter_swap(settled, std::max_element(weight, end));
+    weight = end;
+  }
+}
+
+// Most of a weight belongs to the label, so that dimensions which share one tend to choose alike.
+Position first_position(Brood& brood) {
+  const std::uint64_t taste = brood.random.next();
+  Position position;
+  for (const std::vector<Label>& alternatives : brood.alternatives) {
+    for (const Label label : alternatives) {
+      position.push_back(0.7 * Random({taste, label}).uniform() + 0.3 * brood.random.uniform());
+    }
+  }
+  return position;
+}
+
+std::vector<Egg> first_eggs(Population& population, Brood& brood) {
+  std::vector<Position> positions;
+  std::vector<Egg> eggs(brood.size);
+  for (Egg& egg : eggs) {
+    const std::vector<Label> labels = labels_at(positions.emplace_back(first_position(brood)), brood);
+    for (std::size_t dimension = 0; dimension < labels.size(); ++dimension) {
+      egg.choices.push_back({dimension, labels[dimension]});
+    }
+  }
+  eggs.front() = {population.best.is_valid() ? &population.best : nullptr};
+  population.swarm = resting_swarm(std::move(positions));
+  return eggs;
+}
+
+}  // namespace
+
+std::vector<Egg> breed_masses(Population& population, Brood& brood) {
+  const std::vector<Agent>& agents = population.agents;
+  std::vector<std::size_t> order(agents.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::erase_if(order, [&](std::size_t agent) { return !agents[agent].is_valid(); });
+  if (order.empty()) return first_eggs(population, brood);
+  std::ranges::stable_sort(order, {}, [&](std::size_t agent) { return agents[agent].cost; });
+
+  Swarm swarm;
+  std::vector<double> costs;
+  std::vector<Egg> eggs;
+  for (Count place = 0; place < brood.size; ++place) {
+    const std::size_t agent = order[place % order.size()];
+    follow(agents[agent], brood, swarm.positions.emplace_back(population.swarm.positions[agent]));
+    swarm.velocities.push_back(population.swarm.velocities[agent]);
+    costs.push_back(agents[agent].cost);
+    eggs.push_back({&agents[agent], {}, place == 0 ? nullptr : &agents[order.front()]});
+  }
+  const Swarm before = swarm;
+  const double initial_gravity = 0.7 * std::sqrt(double(swarm.positions.front().size()));
+  const Pull pull{decayed_gravity(initial_gravity, 5, brood.elapsed), attractor_count(brood.size, brood.elapsed),
+                  brood.random.next()};
+  move_in_box(swarm, costs, pull, {});
+  // The heaviest agent keeps its solution, so that the swarm never forgets it.
+  for (Count place = 1; place < brood.size; ++place) {
+    const std::vector<Label> old_labels = labels_at(before.positions[place], brood);
+    const std::vector<Label> labels = labels_at(swarm.positions[place], brood);
+    for (std::size_t dimension = 0; dimension < labels.size(); ++dimension) {
+      if (labels[dimension] != old_labels[dimension]) eggs[place].choices.push_back({dimension, labels[dimension]});
+    }
+  }
+  population.swarm = std::move(swarm);
+  return eggs;
+}
+
+}  // namespace ruleveil
