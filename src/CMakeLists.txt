@@ -39,10 +39,10 @@ add_executable(ruleveil_program cli/main.cpp)
 target_link_libraries(ruleveil_program PRIVATE ruleveil_cli)
 set_target_properties(ruleveil_program PROPERTIES OUTPUT_NAME ruleveil RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# The HTML report's template, style and script become strings in the program.
-foreach(part html css js)
-  file(READ report/page/report.${part} page_${part})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page/report.${part})
+# The HTML report's template, style and scripts become strings in the program.
+foreach(part report.html report.css elements.js charts.js sections.js)
+  file(READ report/page/${part} page_${part})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page/${part})
 endforeach()
 configure_file(report/page/embedded.hpp.in page/report_page.hpp @ONLY)
 target_include_directories(ruleveil_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page)
