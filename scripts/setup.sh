@@ -11,7 +11,7 @@ build_packages=(
 # shellcheck disable=SC2034  # used by the scripts that source this one
 test_packages=(
   "${build_packages[@]}" catch2 hdf5-tools openssl python3-pytest python3-h5py python3-scipy python3-pandas
-  python3-matplotlib
+  python3-matplotlib chromium
 )
 
 # Installs those of the given packages that are missing, through sudo unless this is root.
