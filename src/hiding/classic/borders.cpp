@@ -1,0 +1,88 @@
+#include "hiding/classic/borders.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "mining/counting.hpp"
+
+namespace ruleveil {
+namespace {
+
+bool holds_any(ItemSpan itemset, const std::vector<SensitiveSet>& sets) {
+  return std::ranges::any_of(sets, [&](const SensitiveSet& set) { return contains_all(itemset, set.items); });
+}
+
+std::vector<SensitiveSet> minimal_sets(std::vector<SensitiveSet> sets) {
+  std::ranges::stable_sort(sets, {}, [](const SensitiveSet& set) { return set.items.size(); });
+  std::vector<SensitiveSet> minimal;
+  for (SensitiveSet& set : sets) {
+    if (!holds_any(set.items, minimal)) minimal.push_back(std::move(set));
+  }
+  std::ranges::sort(minimal, {}, &SensitiveSet::items);
+  return minimal;
+}
+
+ItemsetTable maximal_sets(const ItemsetTable& family) {
+  const ItemsetIndex index(family);
+  std::vector<bool> is_covered(family.size());
+  for (Count set = 0; set < family.size(); ++set) {
+    for (const Item item : family[set]) {
+      if (const auto subset = index.find(without(family[set], {&item, 1}))) is_covered[*subset] = true;
+    }
+  }
+  ItemsetTable maximal;
+  for (Count set = 0; set < family.size(); ++set) {
+    if (!is_covered[set]) maximal.append(family[set], family.counts[set]);
+  }
+  return maximal;
+}
+
+// The sensitive rules that hold after the plan, by position.
+std::vector<std::size_t> holding_after(const Communicator& ranks, const HidingProblem& problem,
+                                       const HidingPlan& plan) {
+  Partition rows = plan.rebuilt ? plan.rebuilt->rows : problem.data.rows;
+  apply_edits(plan.edits, rows);
+  const Thresholds lowered = problem.request.thresholds.for_rows(rows.total_rows).lowered_by(problem.lowered.margin);
+  const std::vector<RuleCounts> counts = count_rules(ranks, rows, problem.sensitive);
+  std::vector<std::size_t> holding;
+  for (std::size_t rule = 0; rule < counts.size(); ++rule) {
+    if (lowered.holds(counts[rule])) holding.push_back(rule);
+  }
+  return holding;
+}
+
+}  // namespace
+
+Borders borders_of(const ItemsetTable& frequent, Count min_count, std::vector<SensitiveSet> sensitive) {
+  Borders borders{minimal_sets(std::move(sensitive))};
+  for (Count set = 0; set < frequent.size(); ++set) {
+    if (frequent.counts[set] >= min_count && !holds_any(frequent[set], borders.sensitive)) {
+      borders.kept.append(frequent[set], frequent.counts[set]);
+    }
+  }
+  borders.positive = maximal_sets(borders.kept);
+  return borders;
+}
+
+bool has_kept_subsets(const ItemsetIndex& kept, ItemSpan itemset) {
+  return itemset.size() == 1 || std::ranges::all_of(itemset, [&](Item item) {
+           return kept.find(without(itemset, {&item, 1})).has_value();
+         });
+}
+
+HidingPlan hide_itemsets(const Communicator& ranks, const HidingProblem& problem,
+                         const std::function<HidingPlan(const Borders&)>& solve) {
+  const std::vector<RuleCounts> counts = count_rules(ranks, problem.data.rows, problem.sensitive);
+  std::vector<SensitiveSet> sets;
+  HidingPlan plan;
+  for (auto open = holding_after(ranks, problem, plan); !open.empty(); open = holding_after(ranks, problem, plan)) {
+    for (const std::size_t rule : open) {
+      if (std::ranges::count(sets, rule, &SensitiveSet::rule) > 0) throw std::logic_error("an itemset was not hidden");
+      sets.push_back({problem.sensitive[rule].whole(), counts[rule].whole, rule});
+    }
+    plan = solve(borders_of(problem.frequent.table(), problem.stated.min_count, sets));
+  }
+  return plan;
+}
+
+}  // namespace ruleveil

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "hiding/problem.hpp"
+#include "parallel/communicator.hpp"
+
+// For the methods that hide a rule by making its whole itemset infrequent.
+namespace ruleveil {
+
+struct SensitiveSet {
+  Itemset items;
+  Count count = 0;
+  std::size_t rule = 0;  // one of problem.sensitive whose whole it is
+};
+
+struct Borders {
+  std::vector<SensitiveSet> sensitive;  // none within another; in lexicographic order
+  ItemsetTable kept;                    // the frequent itemsets that hold no sensitive one
+  ItemsetTable positive;                // the maximal ones of those
+};
+
+Borders borders_of(const ItemsetTable& frequent, Count min_count, std::vector<SensitiveSet> sensitive);
+
+// Whether all subsets one item shorter are kept. An itemset that is not kept itself is then in the negative border.
+bool has_kept_subsets(const ItemsetIndex& kept, ItemSpan itemset);
+
+// Has `solve` hide the itemsets of the rules that hold. If its plan makes another sensitive rule hold, that one joins
+// them and it starts again. Collective.
+HidingPlan hide_itemsets(const Communicator& ranks, const HidingProblem& problem,
+                         const std::function<HidingPlan(const Borders&)>& solve);
+
+}  // namespace ruleveil

@@ -1,0 +1,68 @@
+// Weng, Chen and Lo, 2008.
+#include <bit>
+#include <tuple>
+
+#include "hiding/classic/edit_kinds.hpp"
+#include "hiding/classic/row_queue.hpp"
+#include "hiding/method.hpp"
+
+namespace ruleveil {
+namespace {
+
+struct Victim {
+  Item item = 0;
+  Count rules = 0;
+  Count consequents = 0;
+};
+
+// The item that most of the row's open rules share. It has no rules if the row holds none.
+Victim victim_in(const Draft& draft, ItemSpan row, const Secrets& open) {
+  Secrets held;
+  for (const Secret* secret : open) {
+    if (contains_all(row, secret->whole)) held.push_back(secret);
+  }
+  Victim best;
+  if (held.empty()) return best;
+  for (const Item item : row) {
+    if (draft.is_frozen(item)) continue;
+    Victim victim{item};
+    for (const Secret* secret : held) {
+      victim.rules += Count(contains(secret->whole, item));
+      victim.consequents += Count(contains(secret->rule.consequent, item));
+    }
+    if (std::tie(victim.rules, victim.consequents) > std::tie(best.rules, best.consequents)) best = victim;
+  }
+  return best;
+}
+
+// The heaviest first, where the weight is rules / 2^(length - 1), as an exponent and a mantissa that cannot overflow.
+RowKey by_weight(Count rules, std::size_t length) {
+  const auto bits = Count(std::bit_width(std::uint64_t(rules)));
+  return {Count(length) - bits, -(rules << (62 - bits))};
+}
+
+HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+  require_removals(problem);
+  Draft draft(runtime.ranks, problem);
+  for (Secrets open = draft.holding(); !open.empty(); open = draft.holding()) {
+    const auto ranking = [&](ItemSpan row, Count) -> std::optional<RowKey> {
+      const Victim victim = victim_in(draft, row, open);
+      return victim.rules == 0 ? std::nullopt : std::optional(by_weight(victim.rules, row.size()));
+    };
+    const auto edit = [&](SharedRow& row) {
+      draft.remove(row, victim_in(draft, row.items, open).item);
+      draft.retire_hidden(open);
+    };
+    if (!edit_in_order(draft, ranking, edit, [&] { return open.empty(); })) throw frozen_rule_error();
+  }
+  return {draft.edits()};
+}
+
+}  // namespace
+
+HidingMethod fhsar_method() {
+  return {
+      "fhsar", "removes the item that most rules share, from short rows", {.edits = true, .freeze = true}, {}, plan};
+}
+
+}  // namespace ruleveil

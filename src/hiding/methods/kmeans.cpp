@@ -1,0 +1,19 @@
+#include "hiding/classic/grouped.hpp"
+#include "hiding/method.hpp"
+
+namespace ruleveil {
+namespace {
+
+HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+  return hide_in_groups(runtime.ranks, problem, [](const std::vector<Point>& points, Count count, Random random) {
+    return kmeans_centres(points, count, random);
+  });
+}
+
+}  // namespace
+
+HidingMethod kmeans_method() {
+  return {"kmeans", "isl-dsr on rules grouped by k-means", {.edits = true, .freeze = true}, {"groups"}, plan};
+}
+
+}  // namespace ruleveil

@@ -1,0 +1,17 @@
+#include "hiding/classic/grouped.hpp"
+#include "hiding/method.hpp"
+
+namespace ruleveil {
+namespace {
+
+HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+  return hide_in_groups(runtime.ranks, problem, neural_gas_centres);
+}
+
+}  // namespace
+
+HidingMethod neural_gas_method() {
+  return {"neural-gas", "isl-dsr on rules grouped by a neural gas", {.edits = true, .freeze = true}, {"groups"}, plan};
+}
+
+}  // namespace ruleveil
