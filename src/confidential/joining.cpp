@@ -1,0 +1,62 @@
+#include "confidential/joining.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "confidential/blinding.hpp"
+
+namespace ruleveil::confidential {
+namespace {
+
+void require_distinct_items(Channel& channel, const Dictionary& dictionary) {
+  const auto lists = blind_texts(channel, dictionary.names());
+  const std::vector<Point>& mine = lists[channel.me()];
+  for (const int other : channel.others()) {
+    const std::vector<Point> common = common_points({mine, lists[other]});
+    if (common.empty()) continue;
+    const auto item = Item(std::ranges::find(mine, common.front()) - mine.begin());
+    throw input_error(fmt::format("{} also has the item {}; rename its column, or leave it out with --ignore",
+                                  channel.name(other), dictionary.name(item)));
+  }
+}
+
+}  // namespace
+
+void check_ids(const std::vector<std::string>& ids, const std::string& source) {
+  std::unordered_map<std::string_view, std::size_t> first_row;
+  for (std::size_t row = 0; row < ids.size(); ++row) {
+    if (ids[row].empty())
+      throw input_error(fmt::format("{}: row {} has no id; fill it in or remove it", source, row + 1));
+    const auto [place, is_new] = first_row.emplace(ids[row], row);
+    if (is_new) continue;
+    throw input_error(fmt::format("{}: rows {} and {} have the same id; --id must name a column without repeats",
+                                  source, place->second + 1, row + 1));
+  }
+}
+
+KeyedRows join_rows(Runtime& runtime, Channel& channel, const KeyedRows& mine) {
+  runtime.begin_phase("join ids");
+  require_distinct_items(channel, mine.data.dictionary);
+  const auto lists = blind_texts(channel, mine.ids);
+  const std::vector<Point> common = common_points(lists);
+  if (common.empty())
+    throw input_error("no id is common to all owners; check --id, and that all spell their ids alike");
+  std::vector<Count> rows(common.size());
+  for (Count row = 0; row < Count(mine.ids.size()); ++row) {
+    const Point& point = lists[channel.me()][row];
+    const auto place = std::ranges::lower_bound(common, point);
+    if (place != common.end() && *place == point) rows[place - common.begin()] = row;
+  }
+  KeyedRows joined{{mine.data.dictionary}};
+  for (const Count row : rows) {
+    joined.data.rows.append(mine.data.rows[row]);
+    joined.ids.push_back(mine.ids[row]);
+  }
+  joined.data.rows.total_rows = Count(rows.size());
+  runtime.progress.note(fmt::format("Joined {} of this owner's {} rows", rows.size(), mine.ids.size()));
+  return joined;
+}
+
+}  // namespace ruleveil::confidential

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "confidential/channel.hpp"
+#include "parallel/runtime.hpp"
+#include "ruleveil/database.hpp"
+
+namespace ruleveil::confidential {
+
+// One owner's items of rows that others have more items of.
+struct KeyedRows {
+  Database data;
+  std::vector<std::string> ids;  // by row
+};
+
+// Refuses an empty or repeated id. `source` names the file.
+void check_ids(const std::vector<std::string>& ids, const std::string& source);
+
+// Keeps the rows whose id every owner has, in an order common to all. Refuses an item that two owners have.
+KeyedRows join_rows(Runtime& runtime, Channel& channel, const KeyedRows& mine);
+
+}  // namespace ruleveil::confidential

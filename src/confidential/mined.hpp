@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/itemset_table.hpp"
+#include "mining/limits.hpp"
+#include "ruleveil/database.hpp"
+#include "ruleveil/thresholds.hpp"
+
+namespace ruleveil::confidential {
+
+struct Query {
+  StatedThresholds thresholds;
+  MiningLimits limits;
+};
+
+// What every protocol gives its owners: all frequent itemsets of the real rows, with exact counts.
+struct Mined {
+  Dictionary dictionary;
+  ItemsetTable frequent;
+  Count rows = 0;
+};
+
+// The items in at least `min_count` of a lone process's rows.
+std::vector<std::string> frequent_names(const Database& data, Count min_count);
+
+// The first itemset that lacks a subset, or has one with a lower count. No true answer has such an itemset.
+std::optional<Count> find_inconsistent(const ItemsetIndex& answer);
+
+// Puts itemsets over any numbering into that of a dictionary, shorter ones first.
+Mined with_names(const ItemsetTable& frequent, const std::vector<std::string>& names, Count rows);
+
+}  // namespace ruleveil::confidential

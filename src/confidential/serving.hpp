@@ -1,0 +1,12 @@
+#pragma once
+
+#include "confidential/upload_files.hpp"
+#include "mining/limits.hpp"
+#include "parallel/runtime.hpp"
+
+namespace ruleveil::confidential {
+
+// The server's step: joins the uploads, mines the padded rows, and adds up the tags of each itemset's rows.
+ServerAnswer serve(Runtime& runtime, std::vector<Upload> uploads, Count min_count, const MiningLimits& limits);
+
+}  // namespace ruleveil::confidential
