@@ -1,31 +1,17 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <csignal>
+
+#include "cli/common_options.hpp"
 #include "cli/console.hpp"
 #include "cli/job_file.hpp"
-#include "cli/values.hpp"
-#include "parallel/threads.hpp"
+#include "io/hdf5.hpp"
 #include "parallel/world.hpp"
+#include "workflow/checkpoint.hpp"
 
 namespace ruleveil::cli {
 namespace {
-
-struct CommonSettings {
-  std::optional<std::uint64_t> seed;
-  bool quiet = false;
-};
-
-std::vector<Option> common_options(CommonSettings& settings) {
-  const auto threads = [](const std::string& value, const std::string& option) {
-    set_thread_count(int(parse_count(value, option, 1, 4096)));
-  };
-  const auto read_earlier = [](const std::string&, const std::string&) {};
-  return grouped("Every command",
-                 {{"--threads", "N", "Threads of each rank (default: its share of the cores)", threads},
-                  {"--seed", "N", "Seed of searches, never of keys or noise (default 1)", count_into(settings.seed, 0)},
-                  {"--config", "JOB.toml", "Take the options not given here from a file", read_earlier},
-                  flag("--quiet", "Show no progress and no notes", settings.quiet)});
-}
 
 void take_values(const Command& command, GivenValues& given) {
   for (const Option& option : command.options) {
@@ -65,6 +51,9 @@ ExitStatus run(const Communicator& ranks, int argument_count, const char* const*
 
 int main(int argument_count, char** arguments) {
   using namespace ruleveil;
+  listen_for_stop_signal();
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then a write error like any other
+  if (was_launched()) start_hdf5();
   return int(run_world([&](const Communicator& ranks) { return cli::run(ranks, argument_count, arguments); },
                        [](const Error& error) { fmt::print(stderr, "ruleveil: {}\n", error.what()); }));
 }

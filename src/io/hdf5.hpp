@@ -5,6 +5,9 @@
 
 namespace ruleveil {
 
+// Call this before MPI starts. Otherwise HDF5 cleans up when MPI ends, and crashes on a file whose writing failed.
+void start_hdf5();
+
 // Each rank reads an even share of the rows. Collective.
 Database read_hdf5(const Communicator& ranks, const std::string& path);
 

@@ -1,5 +1,13 @@
 #include "io/hdf5_library.hpp"
 
+#include "io/hdf5.hpp"
+
+void ruleveil::start_hdf5() {
+  H5dont_atexit();  // its clean-up crashes on a file whose writing failed
+  H5open();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
 namespace ruleveil::hdf5 {
 
 void throw_failure() {
@@ -19,9 +27,7 @@ void throw_failure() {
 }
 
 Handle file_access() {
-  // The library's clean-up at exit crashes on a file whose writing failed.
-  H5dont_atexit();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  start_hdf5();
   Handle access(H5Pcreate(H5P_FILE_ACCESS));
   // Many cluster file systems have no locks, and a StagedFile holds its own.
   checked(H5Pset_file_locking(access, false, true));

@@ -2,9 +2,11 @@
 #include <unicode/ustring.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "io/hdf5.hpp"
 #include "io/hdf5_library.hpp"
+#include "io/text/byte_file.hpp"
 #include "parallel/threads.hpp"
 
 // Ranks read without MPI-IO, so that one which meets damage can stop and tell the others.
@@ -193,14 +195,18 @@ Database read_part(const Communicator& ranks, const std::string& path) {
 
 Database read_hdf5(const Communicator& ranks, const std::string& path) {
   Database database;
+  std::optional<text::ByteFile> watched;
   ranks.agree([&] {
+    watched.emplace(path);
     try {
       database = read_part(ranks, path);
     } catch (const Failure& failure) {
+      watched->require_unchanged();
       throw input_error(
           fmt::format("cannot read {} as a ruleveil database: {}; make or copy the file again", path, failure.cause));
     }
   });
+  ranks.agree([&] { watched->require_unchanged(); });
   return database;
 }
 
