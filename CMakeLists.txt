@@ -31,6 +31,7 @@ pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 
 add_subdirectory(src)
+include(cmake/install.cmake)
 
 option(RULEVEIL_TESTS "Offer the unit_tests target and register the tests" ON)
 if(RULEVEIL_TESTS)
