@@ -34,23 +34,28 @@ int size_class_of(const std::string& name) {
   return std::bit_width((std::max<std::size_t>(name.size(), 1) - 1) / word_bytes);
 }
 
-// A cell is a multiple of (1, the name's length, the name's words).
+Residue hash_of(const std::string& name) {
+  std::uint64_t hash = 0;
+  for (const unsigned char letter : name) hash = hash_with(hash, letter);
+  return hash % sum_modulus;
+}
+
+// A name adds a multiple of (1, its length, its hash, its words) to a cell.
 struct NameTable {
   static constexpr std::size_t parts = 3;
+  static constexpr std::size_t leading_words = 3;
 
   std::size_t part_cells = 0;
   std::size_t cell_words = 0;
   std::vector<Residue> words = std::vector<Residue>(parts * part_cells * cell_words);
 
   std::array<std::size_t, parts> cells_of(const std::string& name) const {
-    std::uint64_t hash = part_cells;
-    for (const unsigned char letter : name) hash = hash_with(hash, letter);
-    Random random{hash};
+    Random random{hash_of(name), part_cells};
     return {random.below(part_cells), part_cells + random.below(part_cells), 2 * part_cells + random.below(part_cells)};
   }
 
   void add(const std::string& name, Residue factor) {
-    std::vector<Residue> plain = {1, name.size()};
+    std::vector<Residue> plain = {1, name.size(), hash_of(name)};
     for (std::size_t start = 0; start < name.size(); start += word_bytes) {
       name.copy(reinterpret_cast<char*>(&plain.emplace_back()), word_bytes, start);
     }
@@ -63,20 +68,20 @@ struct NameTable {
     }
   }
 
-  // In a cell with several names, the quotients are all but certain to be out of range.
+  // In a cell with several names, the quotients are all but certain not to fit their hash.
   std::optional<std::string> lone_name(std::size_t cell) const {
     const Residue* word = &words[cell * cell_words];
     if (word[0] == 0) return std::nullopt;
     const Residue scale = inverse(word[0]);
     std::string name;
-    for (std::size_t index = 2; index < cell_words; ++index) {
+    for (std::size_t index = leading_words; index < cell_words; ++index) {
       const Residue letters = times(word[index], scale);
-      if (letters >> (8 * word_bytes) != 0) return std::nullopt;
       name.append(reinterpret_cast<const char*>(&letters), word_bytes);
     }
     const Residue length = times(word[1], scale);
     if (length > name.size()) return std::nullopt;
     name.resize(length);
+    if (times(word[2], scale) != hash_of(name)) return std::nullopt;
     return name;
   }
 
@@ -100,7 +105,7 @@ struct NameTable {
 };
 
 std::vector<std::string> unite_size_class(Channel& channel, const std::vector<std::string>& names, int size_class) {
-  const std::size_t cell_words = 2 + (std::size_t(1) << size_class);
+  const std::size_t cell_words = NameTable::leading_words + (std::size_t(1) << size_class);
   SecureRandom random;
   for (std::size_t cells = 64; NameTable::parts * cells * cell_words <= most_table_words; cells *= 4) {
     NameTable table{cells, cell_words};
