@@ -2,5 +2,6 @@
 COMMAND(hide)
 COMMAND(verify)
 COMMAND(compare)
+COMMAND(mine)
 COMMAND(convert)
 COMMAND(generate)

@@ -17,7 +17,10 @@ std::vector<Option> threshold_options(StatedThresholds& thresholds, MiningLimits
        {"--max-itemsets", "N", fmt::format("Stop past this many itemsets (default {})", limits.max_itemsets),
         count_into(limits.max_itemsets)},
        {"--max-rules", "N", fmt::format("Stop past this many rules (default {})", limits.max_rules),
-        count_into(limits.max_rules)}});
+        count_into(limits.max_rules)},
+       {"--max-memory", "MB",
+        fmt::format("Stop past this much for a rank's itemsets or rules (default {})", limits.max_memory_megabytes),
+        count_into(limits.max_memory_megabytes)}});
 }
 
 void require_thresholds(const StatedThresholds& thresholds, bool for_rules) {

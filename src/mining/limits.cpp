@@ -1,10 +1,25 @@
 #include "mining/limits.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
 
 #include "ruleveil/error.hpp"
 
 namespace ruleveil {
+
+constexpr Count megabyte = 1'000'000;
+
+Count default_memory_megabytes() {
+  static const Count megabytes = [] {
+    Count bytes = Count(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+    if (Count granted = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> granted) bytes = std::min(bytes, granted);
+    return std::min<Count>(4000, bytes / 2 / megabyte);
+  }();
+  return megabytes;
+}
 
 void MiningLimits::check_itemsets(Count found) const {
   if (found <= max_itemsets) return;
@@ -20,6 +35,14 @@ void MiningLimits::check_rules(Count found) const {
       "there are more than {} rules; raise --min-support or --min-confidence, give --max-length or --max-consequent, "
       "or raise --max-rules",
       max_rules));
+}
+
+void MiningLimits::check_memory(Count bytes) const {
+  if (bytes / megabyte < max_memory_megabytes) return;
+  throw input_error(fmt::format(
+      "the itemsets or rules need more than {} MB of memory; raise --min-support or --min-count, give --max-length, "
+      "or raise --max-memory",
+      max_memory_megabytes));
 }
 
 }  // namespace ruleveil

@@ -6,6 +6,9 @@
 
 namespace ruleveil {
 
+// 4,000, or half of what the machine or the container has if that is less.
+Count default_memory_megabytes();
+
 struct MiningLimits {
   static constexpr Count none = std::numeric_limits<Count>::max();
 
@@ -16,10 +19,12 @@ struct MiningLimits {
   // Past these the run stops with an error that names the option.
   Count max_itemsets = 50'000'000;
   Count max_rules = 200'000'000;
+  Count max_memory_megabytes = default_memory_megabytes();  // of one rank, for the itemsets or rules that it holds
 
   // Throw that error if so many are too many.
   void check_itemsets(Count found) const;
   void check_rules(Count found) const;
+  void check_memory(Count bytes) const;
 };
 
 }  // namespace ruleveil

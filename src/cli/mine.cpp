@@ -1,0 +1,29 @@
+#include "workflow/mine.hpp"
+
+#include "cli/data_options.hpp"
+#include "cli/list_options.hpp"
+#include "cli/threshold_options.hpp"
+#include "cli/values.hpp"
+
+namespace ruleveil::cli {
+
+Command mine_command() {
+  const auto job = std::make_shared<MineJob>();
+  Command command{"mine", "List the association rules or the frequent itemsets of a database",
+                  "ruleveil mine baskets.dat --min-support 1% --min-confidence 0.6 -o rules.csv"};
+  command.add({data_argument(job->inputs)});
+  command.add(threshold_options(job->listing.thresholds, job->listing.limits));
+  command.add(list_options(job->listing));
+  command.add(
+      grouped("What to list", {{"--withhold", "RULES", "Leave these rules out of the list; the data is not changed",
+                                text_into(job->withheld_rules)}}));
+  command.add(reading_options(job->reading));
+  command.run = [job](const Invocation& invocation) {
+    require_thresholds(job->listing.thresholds, false);
+    run_mine(invocation.runtime, *job, screen_of(invocation));
+    return ExitStatus::done;
+  };
+  return command;
+}
+
+}  // namespace ruleveil::cli

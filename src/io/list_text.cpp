@@ -1,0 +1,192 @@
+#include "io/list_text.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "core/notation.hpp"
+#include "io/text/text_file.hpp"
+#include "ruleveil/error.hpp"
+
+namespace ruleveil {
+namespace {
+
+// Short texts are copied as one vector, whatever their length, so sources and targets have this much to spare.
+constexpr std::size_t spare = 16;
+
+char* copy_with_spare(const char* source, std::size_t length, char* target) {
+  std::memcpy(target, source, spare);
+  if (length > spare) std::memcpy(target + spare, source + spare, length - spare);
+  return target + length;
+}
+
+// The shortest text that reads back as the same number.
+template <class Number>
+void add_number(Number number, std::string& text) {
+  std::array<char, 32> digits{};
+  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+}
+
+std::string doubling_quotes(const std::string& text) { return boost::algorithm::replace_all_copy(text, "\"", "\"\""); }
+
+std::string spelled(ListFormat format, const std::string& name) {
+  if (format == ListFormat::jsonl) {
+    return nlohmann::json(name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  }
+  const std::string typed = typed_name(name);
+  if (format == ListFormat::csv) return doubling_quotes(typed);
+  const bool is_one_word = typed.find(' ') == std::string::npos && typed.find("->") == std::string::npos;
+  return is_one_word ? typed : '"' + doubling_quotes(name) + '"';
+}
+
+}  // namespace
+
+ListFormat list_format_of(const std::string& path) {
+  const std::string extension = text::format_extension(path);
+  if (extension == ".csv") return ListFormat::csv;
+  if (extension == ".jsonl") return ListFormat::jsonl;
+  if (extension == ".txt") return ListFormat::spmf;
+  throw input_error(fmt::format("cannot tell the format of {} by its name; end it in .csv, .jsonl or .txt", path));
+}
+
+void ListText::Spellings::add(std::string_view spelling) {
+  text_.resize(starts_.back());
+  text_.append(spelling).append(spare, ' ');
+  starts_.push_back(starts_.back() + spelling.size());
+  longest_ = std::max(longest_, spelling.size());
+}
+
+std::size_t ListText::Spellings::room_for(ItemSpan items) const {
+  if (longest_ <= spare) return (items.size() + 1) * spare;
+  std::size_t room = spare;
+  for (const Item item : items) room += starts_[item + 1] - starts_[item];
+  return room;
+}
+
+char* ListText::Spellings::write(ItemSpan items, char* place) const {
+  const char* text = text_.data();
+  const std::size_t* starts = starts_.data();
+  for (const Item item : items) place = copy_with_spare(text + starts[item], starts[item + 1] - starts[item], place);
+  return place;
+}
+
+ListText::ListText(ListFormat format, ListColumns columns) : format_(format), columns_(std::move(columns)) {
+  // A cell of a CSV file always starts with a brace inside quotes, so no name can make it a formula.
+  opening_ = format == ListFormat::csv ? "\"{" : format == ListFormat::jsonl ? "[" : "";
+  closing_ = format == ListFormat::csv ? "}\"" : format == ListFormat::jsonl ? "]" : "";
+  separator_ = format == ListFormat::csv ? ", " : format == ListFormat::jsonl ? "," : " ";
+  if (format == ListFormat::spmf) columns_.labels = {};
+  for (Item item = 0; item < columns_.dictionary.size(); ++item) {
+    names_.add(spelled(format, columns_.dictionary.name(item)).append(separator_));
+    if (!columns_.labels.empty()) labels_.add(spelled(format, columns_.label(item)).append(separator_));
+  }
+}
+
+std::string ListText::header() const {
+  if (format_ != ListFormat::csv) return "";
+  std::string text = columns_.for_rules ? "antecedent,consequent,count" : "itemset,count";
+  for (const std::string_view measure : columns_.measures) text.append(",").append(measure);
+  if (!columns_.labels.empty()) text += columns_.for_rules ? ",antecedent_label,consequent_label" : ",itemset_label";
+  return text + '\n';
+}
+
+void ListText::add_set(const Spellings& spellings, ItemSpan items, std::string& text) const {
+  const std::size_t start = text.append(opening_).size();
+  text.resize(start + spellings.room_for(items));
+  text.resize(spellings.write(items, &text[start]) - text.data() - separator_.size());
+  text += closing_;
+}
+
+// What goes before any value but the first of a line.
+void ListText::add_field(std::string_view name, std::string& text) const {
+  if (format_ == ListFormat::csv) {
+    text += ',';
+  } else if (format_ == ListFormat::jsonl) {
+    text.append(",\"").append(name).append("\":");
+  } else if (name == "consequent") {
+    text += " ==> ";
+  } else if (name == "count") {
+    text += " #SUP: ";
+  } else if (name == "confidence") {
+    text += " #CONF: ";
+  } else {
+    text.append(" #").append(boost::algorithm::to_upper_copy(std::string(name))).append(": ");
+  }
+}
+
+void ListText::add_numbers(const ListLine& line, std::string& text) const {
+  add_field("count", text);
+  add_number(line.count, text);
+  for (std::size_t column = 0; column < line.measures.size(); ++column) {
+    const std::string_view name = columns_.measures[column];
+    if (format_ == ListFormat::spmf && (name == "support" || name == "lift")) continue;
+    add_field(name, text);
+    if (format_ == ListFormat::jsonl && !std::isfinite(line.measures[column])) {
+      text += "null";
+    } else {
+      add_number(line.measures[column], text);
+    }
+  }
+}
+
+void ListText::add_line(const ListLine& line, std::string& text) const {
+  if (format_ == ListFormat::jsonl) text += columns_.for_rules ? "{\"antecedent\":" : "{\"itemset\":";
+  add_set(names_, line.items, text);
+  if (columns_.for_rules) {
+    add_field("consequent", text);
+    add_set(names_, line.consequent, text);
+  }
+  add_numbers(line, text);
+  if (!columns_.labels.empty()) {
+    add_field(columns_.for_rules ? "antecedent_label" : "itemset_label", text);
+    add_set(labels_, line.items, text);
+  }
+  if (!columns_.labels.empty() && columns_.for_rules) {
+    add_field("consequent_label", text);
+    add_set(labels_, line.consequent, text);
+  }
+  text += format_ == ListFormat::jsonl ? "}\n" : "\n";
+}
+
+void ListText::add_itemsets(const ItemsetTable& itemsets, Count rows, std::string& text) const {
+  if (!columns_.labels.empty()) {
+    for (Count index = 0; index < itemsets.size(); ++index) {
+      const double support = double(itemsets.counts[index]) / double(rows);
+      add_line({itemsets[index], {}, itemsets.counts[index], {&support, 1}}, text);
+    }
+    return;
+  }
+  // All that follows the items depends on the count alone, and few counts occur.
+  struct Ending {
+    Count count = -1;
+    std::string text;
+  };
+  std::vector<Ending> endings(1024);
+  const std::string start = (format_ == ListFormat::jsonl ? "{\"itemset\":" : "") + std::string(opening_);
+  const std::string padded_start = start + std::string(spare, ' ');
+  std::size_t used = text.size();
+  for (Count index = 0; index < itemsets.size(); ++index) {
+    const Count count = itemsets.counts[index];
+    Ending& ending = endings[std::size_t(count) % 1024];
+    if (ending.count != count) {
+      const double support = double(count) / double(rows);
+      ending = {count, std::string(closing_)};
+      add_numbers({.count = count, .measures = {&support, 1}}, ending.text);
+      ending.text.append(format_ == ListFormat::jsonl ? "}\n" : "\n").append(spare, ' ');
+    }
+    const std::size_t needed = used + padded_start.size() + names_.room_for(itemsets[index]) + ending.text.size();
+    if (needed > text.size()) text.resize(needed + 16384);
+    char* place = copy_with_spare(padded_start.data(), start.size(), &text[used]);
+    place = names_.write(itemsets[index], place) - separator_.size();
+    used = copy_with_spare(ending.text.data(), ending.text.size() - spare, place) - text.data();
+  }
+  text.resize(used);
+}
+
+}  // namespace ruleveil

@@ -1,0 +1,228 @@
+#include "workflow/listing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "io/item_finder.hpp"
+#include "io/ordered_output.hpp"
+#include "io/staged_file.hpp"
+#include "mining/rule_list.hpp"
+#include "parallel/threads.hpp"
+#include "ruleveil/error.hpp"
+
+namespace ruleveil {
+namespace {
+
+constexpr Count lines_in_piece = 8192;
+constexpr Count lines_on_screen = 20;
+constexpr Count bytes_in_table_line = 1000;
+
+using SpellPiece = std::function<void(const ListText& spelling, Count piece, int thread, std::string& text)>;
+using LineAt = std::function<ListLine(Count place, std::vector<double>& measures)>;
+
+Itemset items_named(const std::vector<std::string>& names, std::string_view option, const ListSubject& subject) {
+  if (names.empty()) return {};
+  const ItemFinder finder(subject.dictionary, subject.fold_case);
+  Itemset items;
+  for (const std::string& name : names) {
+    const std::size_t before = items.size();
+    if (name.ends_with('*') && !finder.find(name)) {
+      const std::string_view start(name.data(), name.size() - 1);
+      for (Item item = 0; item < subject.dictionary.size(); ++item) {
+        if (subject.dictionary.name(item).starts_with(start)) items.push_back(item);
+      }
+    }
+    if (items.size() == before) items.push_back(finder.require({name}, option).front());
+  }
+  normalize(items);
+  return items;
+}
+
+ItemFilter filter_of(const NamedItems& named, const std::string& option, const ListSubject& subject) {
+  return {items_named(named.one_of, option, subject), items_named(named.only, option + "-only", subject),
+          items_named(named.none_of, "--without", subject)};
+}
+
+class Listing {
+ public:
+  Listing(Runtime& runtime, const ListSubject& subject, const ListSettings& settings, const Screen& screen)
+      : runtime_(runtime), subject_(subject), settings_(settings), screen_(screen) {
+    format_ = settings.format.value_or(screen.is_terminal ? ListFormat::table : ListFormat::csv);
+    as_table_ = settings.outputs.empty() && format_ == ListFormat::table;
+    query_ = {filter_of(settings.whole, "--with", subject),
+              filter_of(settings.antecedent, "--antecedent", subject),
+              filter_of(settings.consequent, "--consequent", subject),
+              settings.min_lift,
+              settings.drop_redundant,
+              subject.withheld,
+              settings.sort,
+              settings.top.value_or(as_table_ ? lines_on_screen : MiningLimits::none)};
+    if (!query_.sort && query_.top != MiningLimits::none) query_.sort = measure_named("lift", "--sort");
+    const auto standard = measures().first(settings.itemsets ? 1 : standard_measures);
+    shown_.assign(standard.begin(), standard.end());
+    for (const Measure& measure : settings.measures) show(measure);
+    if (settings.sort) show(*settings.sort);
+  }
+
+  void list_itemsets(const ItemsetTable& table) const {
+    std::vector<Count> positions = positions_of_kind(table, *settings_.itemsets);
+    std::erase_if(positions, [&](Count position) { return !query_.whole.passes(table[position]); });
+    const auto wanted = Count(positions.size());
+    if (query_.sort) {
+      const auto precedes = [&](Count left, Count right) {
+        if (table.counts[left] != table.counts[right]) return table.counts[left] > table.counts[right];
+        return simpler_first(table[left], table[right]);
+      };
+      const auto last = positions.begin() + std::min(wanted, query_.top);
+      std::nth_element(positions.begin(), last, positions.end(), precedes);
+      positions.erase(last, positions.end());
+      std::ranges::sort(positions, precedes);
+    }
+    deliver(Count(positions.size()), wanted, [&](Count place, std::vector<double>& values) {
+      const Count count = table.counts[positions[place]];
+      values.assign(1, double(count) / double(subject_.rows));
+      return ListLine{table[positions[place]], {}, count, values};
+    });
+  }
+
+  void list_rules(const ItemsetTable& table) const {
+    runtime_.begin_phase("rules");
+    const RuleList list = ruleveil::list_rules(runtime_.ranks, table, subject_.rows,
+                                               settings_.thresholds.for_rows(subject_.rows), settings_.limits, query_);
+    deliver(Count(list.rules.size()), list.wanted, [&](Count place, std::vector<double>& values) {
+      const ListedRule rule = list.rules[place];
+      const Contingency counts = rule.counts(table, subject_.rows);
+      values.clear();
+      for (const Measure& measure : shown_) values.push_back(measure.of(counts));
+      return ListLine{table[rule.antecedent], table[rule.consequent], counts.whole, values};
+    });
+    for (const RulePattern& pattern : subject_.withheld) tell_counter(pattern, table, list.withheld);
+    if (list.withheld.empty()) return;
+    runtime_.progress.note("The data is unchanged, and the rules that are left can give a withheld one away.");
+  }
+
+ private:
+  void show(const Measure& measure) {
+    if (std::ranges::find(shown_, measure.name, &Measure::name) == shown_.end()) shown_.push_back(measure);
+  }
+
+  ListColumns columns() const {
+    ListColumns columns{subject_.dictionary, subject_.labels, {}, !settings_.itemsets};
+    for (const Measure& measure : shown_) columns.measures.push_back(measure.name);
+    return columns;
+  }
+
+  void deliver(Count lines, Count wanted, const LineAt& line_at) const {
+    if (as_table_) {
+      settings_.limits.check_memory(lines * bytes_in_table_line);
+      runtime_.ranks.on_root([&] {
+        ListTable table(columns());
+        std::vector<double> values;
+        for (Count place = 0; place < lines; ++place) table.add_line(line_at(place, values));
+        if (lines > 0) screen_.print(table.text());
+      });
+    } else {
+      write(lines / lines_in_piece + 1, [&](const ListText& spelling, Count piece, int, std::string& text) {
+        std::vector<double> values;
+        for (Count place = piece * lines_in_piece; place < std::min(lines, (piece + 1) * lines_in_piece); ++place) {
+          spelling.add_line(line_at(place, values), text);
+        }
+      });
+    }
+    tell_total(lines, wanted);
+  }
+
+  void write(Count pieces, const SpellPiece& spell) const {
+    runtime_.begin_phase("write");
+    const auto write_as = [&](ListFormat format, const Sink& sink) {
+      const ListText spelling(format, columns());
+      sink(runtime_.ranks.is_root() ? spelling.header() : "");
+      write_pieces(
+          runtime_.ranks, pieces,
+          [&](Count piece, int thread, std::string& text) { spell(spelling, piece, thread, text); }, sink);
+    };
+    if (settings_.outputs.empty()) write_as(format_, sink_on_root(runtime_.ranks, screen_.print));
+    std::deque<StagedFile> files;
+    for (const std::string& path : settings_.outputs) {
+      StagedFile& file = files.emplace_back(runtime_.ranks, path, Audience::owner);
+      write_as(list_format_of(path), [&](std::string_view bytes) { file.append(bytes); });
+    }
+    for (StagedFile& file : files) file.publish();
+  }
+
+  void tell_total(Count lines, Count wanted) const {
+    const char* kind = !settings_.itemsets                          ? "rule"
+                       : settings_.itemsets == ItemsetKind::closed  ? "closed itemset"
+                       : settings_.itemsets == ItemsetKind::maximal ? "maximal itemset"
+                                                                    : "frequent itemset";
+    std::string text = fmt::format("Found {} {}{} with a count of {} or more", wanted, kind, wanted == 1 ? "" : "s",
+                                   settings_.thresholds.for_rows(subject_.rows).min_count);
+    if (wanted == 0) text += "; lower the thresholds to find some";
+    if (lines < wanted) {
+      text += fmt::format("; listed the best {} by {}", lines, settings_.itemsets ? "support" : query_.sort->name);
+      if (!settings_.top) text += " (--top N shows more, -o FILE writes all)";
+    }
+    runtime_.progress.note(text + '.');
+  }
+
+  // By line number, since a log may be readable by others.
+  void tell_counter(const RulePattern& pattern, const ItemsetTable& table, std::span<const ListedRule> withheld) const {
+    Count rules = 0;
+    std::optional<Count> counter;
+    for (const ListedRule& rule : withheld) {
+      if (!pattern.matches(table[rule.antecedent], table[rule.consequent])) continue;
+      ++rules;
+      counter = std::max(counter, hidden_counter(rule.counts(table, subject_.rows), settings_.thresholds));
+    }
+    const std::string value = counter ? std::to_string(*counter) : "none";
+    runtime_.progress.note(
+        rules == 0 ? fmt::format("The rule on line {} is not among those found.", pattern.line)
+        : pattern.is_exact()
+            ? fmt::format("Withheld the rule on line {}: hidden counter {}.", pattern.line, value)
+            : fmt::format("Withheld {} matching line {}: greatest hidden counter {}.", rules, pattern.line, value));
+  }
+
+  Runtime& runtime_;
+  const ListSubject& subject_;
+  const ListSettings& settings_;
+  const Screen& screen_;
+  ListFormat format_ = ListFormat::csv;
+  bool as_table_ = false;
+  RuleQuery query_;
+  std::vector<Measure> shown_;
+};
+
+}  // namespace
+
+void check_listing(const Communicator& ranks, const ListSettings& settings, const std::vector<std::string>& inputs) {
+  if (!settings.itemsets && !settings.thresholds.confidence) {
+    throw input_error("give --min-confidence (such as 0.6) for rules, or --itemsets frequent, closed or maximal");
+  }
+  const auto for_rules_only = [&](bool given, std::string_view option) {
+    if (given && settings.itemsets) throw input_error(fmt::format("{} is for rules; drop it or --itemsets", option));
+  };
+  for_rules_only(!settings.antecedent.one_of.empty(), "--antecedent");
+  for_rules_only(!settings.antecedent.only.empty(), "--antecedent-only");
+  for_rules_only(!settings.consequent.one_of.empty(), "--consequent");
+  for_rules_only(!settings.consequent.only.empty(), "--consequent-only");
+  for_rules_only(settings.min_lift > 0, "--min-lift");
+  for_rules_only(settings.drop_redundant, "--drop-redundant");
+  for_rules_only(!settings.measures.empty(), "--measures");
+  for_rules_only(settings.sort && settings.sort->name != "support", "--sort by anything but support");
+  if (settings.format && !settings.outputs.empty()) {
+    throw input_error("--format is for standard output; the extension picks a file's format, so drop one of them");
+  }
+  for (const std::string& path : settings.outputs) list_format_of(path);
+  check_outputs(ranks, settings.outputs, inputs);
+}
+
+void list_patterns(Runtime& runtime, const ItemsetTable& frequent, const ListSubject& subject,
+                   const ListSettings& settings, const Screen& screen) {
+  const Listing listing(runtime, subject, settings, screen);
+  if (settings.itemsets) return listing.list_itemsets(frequent);
+  listing.list_rules(frequent);
+}
+
+}  // namespace ruleveil

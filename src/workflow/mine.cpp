@@ -1,0 +1,33 @@
+#include "workflow/mine.hpp"
+
+#include "io/database_file.hpp"
+#include "io/rule_reader.hpp"
+#include "mining/frequent.hpp"
+#include "ruleveil/error.hpp"
+
+namespace ruleveil {
+
+void run_mine(Runtime& runtime, const MineJob& job, const Screen& screen) {
+  const ListSettings& settings = job.listing;
+  const bool withholds = !job.withheld_rules.empty();
+  if (withholds && settings.itemsets) throw input_error("--withhold is for rules; drop it or --itemsets");
+  std::vector<std::string> inputs = job.inputs;
+  if (withholds) inputs.push_back(job.withheld_rules);
+  check_listing(runtime.ranks, settings, inputs);
+  RuleFile secrets;
+  if (withholds) secrets = read_rule_file(runtime.ranks, job.withheld_rules, job.reading);
+
+  runtime.begin_phase("read");
+  const LoadedDatabase data = read_database(runtime, job.inputs, job.reading);
+  const Database& database = data.database;
+  ListSubject subject{database.dictionary, database.rows.total_rows, {}, job.reading.fold_case};
+  if (withholds) subject.withheld = resolve_rules(runtime.ranks, secrets, database.dictionary);
+
+  runtime.begin_phase("mine");
+  const Count min_count = settings.thresholds.for_rows(subject.rows).min_count;
+  const ItemsetTable frequent =
+      mine_frequent(runtime, database.rows, database.dictionary.size(), min_count, settings.limits);
+  list_patterns(runtime, frequent, subject, settings, screen);
+}
+
+}  // namespace ruleveil
