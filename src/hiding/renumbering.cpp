@@ -10,7 +10,7 @@ Dictionary joined(const Dictionary& first, const Dictionary& second) {
   return names.size() == first.size() ? first : Dictionary(std::move(names));
 }
 
-Renumbering::Renumbering(const Dictionary& from, const Dictionary& to) : numbers_(from.size(), missing) {
+Renumbering::Renumbering(const Dictionary& from, const Dictionary& to) : numbers_(from.size(), to.size()) {
   Item place = 0;
   for (Item item = 0; item < from.size(); ++item) {
     while (place < to.size() && name_precedes(to.name(place), from.name(item))) ++place;
@@ -18,17 +18,15 @@ Renumbering::Renumbering(const Dictionary& from, const Dictionary& to) : numbers
   }
 }
 
-bool Renumbering::knows(ItemSpan items) const {
-  return std::ranges::none_of(items, [&](Item item) { return numbers_[item] == missing; });
-}
-
 void Renumbering::apply(std::span<Item> items) const {
   for (Item& item : items) item = numbers_[item];
 }
 
 void Renumbering::apply(Rule& rule) const {
-  apply(rule.antecedent);
-  apply(rule.consequent);
+  for (Itemset* side : {&rule.antecedent, &rule.consequent}) {
+    apply(*side);
+    normalize(*side);
+  }
 }
 
 }  // namespace ruleveil

@@ -14,13 +14,12 @@ class Renumbering {
  public:
   Renumbering(const Dictionary& from, const Dictionary& to);
 
-  bool knows(ItemSpan items) const;
-  // These take only items that it knows.
+  // For items that both have.
   void apply(std::span<Item> items) const;
+  // Items that the target lacks become one past its last, which no row holds.
   void apply(Rule& rule) const;
 
  private:
-  static constexpr Item missing = ~Item(0);
   std::vector<Item> numbers_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "core/random.hpp"
 #include "hiding/renumbering.hpp"
+#include "hiding/unknowns.hpp"
 #include "parallel/threads.hpp"
 
 namespace ruleveil {
@@ -13,19 +14,34 @@ constexpr Count rows_per_task = 1 << 13;
 constexpr Count rows_per_round = 1 << 18;  // bounds the copies in transit
 
 struct ChangeCounts {
-  explicit ChangeCounts(Item items) : removed(items), added(items) {}
+  explicit ChangeCounts(Item items, ItemSpan marks = {}) : unknown_marks(marks), removed(items), added(items) {}
 
   void compare(ItemSpan before, ItemSpan after) {
     if (std::ranges::equal(before, after)) return;
     ++rows_changed;
-    for (const Item item : without(before, after)) ++removed[item];
+    for (const Item item : without(before, after)) {
+      ++removed[item];
+      blocked += Count(!unknown_marks.empty() && contains(after, unknown_marks[item]));
+    }
     for (const Item item : without(after, before)) ++added[item];
   }
 
+  ItemSpan unknown_marks;
   std::vector<Count> removed;
   std::vector<Count> added;
   Count rows_changed = 0;
+  Count blocked = 0;
 };
+
+// For each item, the one that marks it as unknown, or else one past the last.
+std::vector<Item> unknown_marks(const Dictionary& names, const Dictionary& original) {
+  std::vector<Item> marks;
+  for (const std::string& name : names.names()) {
+    const bool may_be_marked = original.find(name) && !original.find(unknown_name(name));
+    marks.push_back(may_be_marked ? names.find(unknown_name(name)).value_or(names.size()) : names.size());
+  }
+  return marks;
+}
 
 RowChanges summed(const Communicator& ranks, std::vector<ChangeCounts> by_thread, const Dictionary& dictionary) {
   ChangeCounts& total = by_thread.front();
@@ -33,10 +49,12 @@ RowChanges summed(const Communicator& ranks, std::vector<ChangeCounts> by_thread
     std::ranges::transform(total.removed, part.removed, total.removed.begin(), std::plus());
     std::ranges::transform(total.added, part.added, total.added.begin(), std::plus());
     total.rows_changed += part.rows_changed;
+    total.blocked += part.blocked;
   }
   ranks.sum(total.removed);
   ranks.sum(total.added);
-  RowChanges changes{.rows_changed = ranks.sum(total.rows_changed)};
+  RowChanges changes{.rows_changed = ranks.sum(total.rows_changed), .blocked = ranks.sum(total.blocked)};
+  for (const Item mark : total.unknown_marks) changes.unknowns += mark < dictionary.size() ? total.added[mark] : 0;
   for (Item item = 0; item < dictionary.size(); ++item) {
     if (total.removed[item] + total.added[item] == 0) continue;
     changes.items.push_back({dictionary.name(item), total.removed[item], total.added[item]});
@@ -98,7 +116,8 @@ RowChanges compare_rows(const Communicator& ranks, const Database& data, const D
   const Renumbering from_release(release.dictionary, names);
   std::vector<Count> bounds = ranks.all_gather(std::vector{data.rows.first_row});
   bounds.push_back(data.rows.total_rows);
-  std::vector<ChangeCounts> counts(thread_count(), ChangeCounts(names.size()));
+  const auto marks = names == data.dictionary ? std::vector<Item>() : unknown_marks(names, data.dictionary);
+  std::vector<ChangeCounts> counts(thread_count(), ChangeCounts(names.size(), marks));
 
   const Count most_rows = ranks.maximum(release.rows.size());
   for (Count begin = 0; begin < most_rows; begin += rows_per_round) {

@@ -89,7 +89,8 @@ class Crossing {
       : from_(from), to_(to), secrets_(secrets), criteria_(criteria), other_counts_(from.frequent.table().size()) {
     parallel_blocks(Count(other_counts_.size()), 1 << 12, [&](Count begin, Count end, int) {
       for (Count index = begin; index < end; ++index) {
-        other_counts_[index] = to.frequent.count_of(from.frequent.table()[index]);
+        const auto place = to.frequent.find(from.frequent.table()[index]);
+        if (place) other_counts_[index] = {to.frequent.table().counts[*place], to.antecedent_counts()[*place]};
       }
     });
   }
@@ -125,7 +126,12 @@ class Crossing {
     std::vector<const RulePattern*> nearby;
     Count current = -1;
     for_each_rule(from_.frequent, begin, end, from_.thresholds, criteria_.limits, [&](const RuleView& rule) {
-      if (rule.whole_index != current) secrets_.find_within(from_.frequent.table()[current = rule.whole_index], nearby);
+      if (!from_.possible.empty() &&
+          !from_.thresholds.holds({rule.counts.whole, from_.possible[rule.antecedent_index]})) {
+        return;
+      }
+      if (rule.whole_index != current) secrets_.find_within(from_.frequent.table()[rule.whole_index], nearby);
+      current = rule.whole_index;
       judge(rule, nearby, findings);
     });
     return findings.figures[Findings::rules] - before;
@@ -133,7 +139,7 @@ class Crossing {
 
   void judge(const RuleView& rule, const std::vector<const RulePattern*>& nearby, Findings& findings) const {
     ++findings.figures[Findings::rules];
-    const RuleCounts other = {other_counts_[rule.whole_index], other_counts_[rule.antecedent_index]};
+    const RuleCounts other = {other_counts_[rule.whole_index].whole, other_counts_[rule.antecedent_index].antecedent};
     const bool survives =
         other.whole >= to_.thresholds.min_count && to_.thresholds.confidence.reached_by(other.whole, other.antecedent);
     bool falls = false;
@@ -170,7 +176,7 @@ class Crossing {
   const MinedSide& to_;
   const SecretIndex& secrets_;
   const Criteria& criteria_;
-  std::vector<Count> other_counts_;  // of each itemset of `from_`, or zero where `to_` lacks it
+  std::vector<RuleCounts> other_counts_;  // of each itemset of `from_` in either role, or zero where `to_` lacks it
 };
 
 }  // namespace
@@ -178,7 +184,7 @@ class Crossing {
 std::optional<RuleCounts> MinedSide::counts_of(const Rule& rule) const {
   const Count whole = frequent.count_of(rule.whole());
   if (whole == 0) return std::nullopt;
-  return RuleCounts{whole, frequent.count_of(rule.antecedent)};
+  return RuleCounts{whole, antecedent_counts()[frequent.find(rule.antecedent).value()]};
 }
 
 RuleTally tally_rules(const Communicator& ranks, const MinedSide& data, const MinedSide& release, Item item_count,

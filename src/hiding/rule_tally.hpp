@@ -10,7 +10,10 @@ namespace ruleveil {
 struct MinedSide {
   const ItemsetIndex& frequent;
   Thresholds thresholds;
+  std::vector<Count> possible;  // if cells are unknown, the rows that may hold each itemset
 
+  // What an itemset counts for as an antecedent. Unknown cells count against a rule, so only a certain one holds.
+  const std::vector<Count>& antecedent_counts() const { return possible.empty() ? frequent.table().counts : possible; }
   // Nothing if the rule's itemset was too rare to be mined.
   std::optional<RuleCounts> counts_of(const Rule& rule) const;
 };

@@ -24,7 +24,8 @@ struct Criteria {
 struct RuleFate {
   Rule rule;
   std::optional<RuleCounts> before;
-  std::optional<RuleCounts> after;
+  std::optional<RuleCounts> after;   // where cells are unknown, the counts that make the rule weakest
+  std::optional<RuleCounts> utmost;  // and those that make it strongest
 };
 
 // One line of a rule file, with the rule it names or those it matches in either database: the nearest to holding in
@@ -61,10 +62,13 @@ struct RowChanges {
   Count removed = 0;
   Count added = 0;
   Count rows_changed = 0;
+  Count unknowns = 0;             // of the added items, those that only mark a cell as unknown
+  Count blocked = 0;              // of the removed items, those that gave way to such a mark
   std::vector<ItemChange> items;  // those that were edited, the most edited first
 
   // The rises and falls in the items' counts, which do not depend on the order of the rows.
   Count net() const;
+  Count untrue() const { return added - unknowns; }
 };
 
 struct Verdict {
@@ -88,7 +92,7 @@ struct Verdict {
   // If rows were added or dropped, positions mean little, so the edits and the rows touched fall back on what order
   // cannot affect.
   bool rows_correspond() const { return rows == release_rows; }
-  Count edits() const { return rows_correspond() ? changes.removed + changes.added : changes.net(); }
+  Count edits() const { return rows_correspond() ? changes.removed + changes.added - changes.blocked : changes.net(); }
   Count rows_touched() const { return rows_correspond() ? changes.rows_changed : std::abs(release_rows - rows); }
 
   bool is_hidden() const { return visible == 0 && within_margin == 0; }

@@ -7,6 +7,7 @@
 #include "hiding/renumbering.hpp"
 #include "hiding/row_changes.hpp"
 #include "hiding/rule_tally.hpp"
+#include "hiding/unknowns.hpp"
 #include "mining/counting.hpp"
 #include "mining/frequent.hpp"
 
@@ -36,26 +37,46 @@ void add_named_rules(PatternFate& fate, const MinedSide& side, const MinedSide& 
   }
 }
 
+std::vector<Rule> carried(const std::vector<RuleFate*>& fates, const Dictionary& from, const Dictionary& to) {
+  const Renumbering renumbering(from, to);
+  std::vector<Rule> rules;
+  rules.reserve(fates.size());
+  for (const RuleFate* fate : fates) renumbering.apply(rules.emplace_back(fate->rule));
+  return rules;
+}
+
 // Counts the rules, whose items `names` numbers, in the rows themselves: no limit on length can hide one from this.
 void count_directly(const Communicator& ranks, const Database& database, const Dictionary& names,
                     const std::vector<RuleFate*>& fates, CountsField field) {
-  const Renumbering renumbering(names, database.dictionary);
-  std::vector<Itemset> itemsets;
-  std::vector<Count*> targets;
-  const auto ask = [&](Itemset items, Count& target) {
-    if (!renumbering.knows(items)) return;
-    renumbering.apply(items);
-    itemsets.push_back(std::move(items));
-    targets.push_back(&target);
-  };
-  for (RuleFate* fate : fates) {
-    RuleCounts& counts = (fate->*field).emplace();
-    ask(fate->rule.whole(), counts.whole);
-    ask(fate->rule.antecedent, counts.antecedent);
-  }
-  const std::vector<Count> counts = count_itemsets(ranks, database.rows, itemsets);
-  for (std::size_t index = 0; index < counts.size(); ++index) *targets[index] = counts[index];
+  const auto counts = count_rules(ranks, database.rows, carried(fates, names, database.dictionary));
+  for (std::size_t index = 0; index < fates.size(); ++index) fates[index]->*field = counts[index];
 }
+
+void count_with_unknowns(const Communicator& ranks, const Readings& release, const Dictionary& names,
+                         const std::vector<RuleFate*>& fates) {
+  const auto ranges = count_ranges(ranks, release, carried(fates, names, release.certain.dictionary));
+  for (std::size_t index = 0; index < fates.size(); ++index) {
+    fates[index]->after = ranges[index].least;
+    fates[index]->utmost = ranges[index].most;
+  }
+}
+
+// The data's itemsets among the names of both databases. They are copied only if the release has names of its own.
+class WidenedItemsets {
+ public:
+  WidenedItemsets(const ItemsetIndex& frequent, const Dictionary& from, const Dictionary& to) : original_(frequent) {
+    if (from.size() == to.size()) return;
+    table_ = frequent.table();
+    Renumbering(from, to).apply(table_.items);
+    index_.emplace(table_);
+  }
+  const ItemsetIndex& frequent() const { return index_ ? *index_ : original_; }
+
+ private:
+  const ItemsetIndex& original_;
+  ItemsetTable table_;
+  std::optional<ItemsetIndex> index_;
+};
 
 std::vector<RuleFate*> rules_of(std::vector<PatternFate>& secrets, std::vector<PatternFate>& keep) {
   std::vector<RuleFate*> rules;
@@ -79,6 +100,15 @@ std::vector<Count> idle_lines(const std::vector<PatternFate>& fates, const Thres
   std::vector<Count> lines;
   for (const PatternFate& fate : fates) {
     if (std::ranges::any_of(fate.rules, [&](const RuleFate& rule) { return holds(rule.before, thresholds); })) continue;
+    lines.push_back(fate.pattern.line);
+  }
+  return lines;
+}
+
+std::vector<Count> broken_lines(const std::vector<PatternFate>& fates, const Thresholds& thresholds) {
+  std::vector<Count> lines;
+  for (const PatternFate& fate : fates) {
+    if (std::ranges::all_of(fate.rules, [&](const RuleFate& rule) { return holds(rule.after, thresholds); })) continue;
     lines.push_back(fate.pattern.line);
   }
   return lines;
@@ -133,48 +163,45 @@ std::vector<Count> Baseline::idle_secrets() const { return idle_lines(secrets_, 
 std::vector<Count> Baseline::idle_keeps() const { return idle_lines(keep_, stated_); }
 
 Verdict Baseline::judge(Runtime& runtime, const Database& release, RowChanges changes) const {
-  Verdict verdict{.dictionary = joined(dictionary_, release.dictionary),
+  const Communicator& ranks = runtime.ranks;
+  const std::optional<Readings> readings = readings_of(release, dictionary_);
+  const Database& known = readings ? readings->certain : release;
+  Verdict verdict{.dictionary = joined(dictionary_, known.dictionary),
                   .rows = rows_,
-                  .release_rows = release.rows.total_rows,
+                  .release_rows = known.rows.total_rows,
                   .occurrences = occurrences_,
                   .stated = stated_,
-                  .release_stated = criteria_.thresholds.for_rows(release.rows.total_rows),
+                  .release_stated = criteria_.thresholds.for_rows(known.rows.total_rows),
                   .margin = criteria_.margin,
                   .changes = std::move(changes)};
-  ItemsetTable release_table = mine_lowered(runtime, release, criteria_);
-  Renumbering(release.dictionary, verdict.dictionary).apply(release_table.items);
-  const ItemsetIndex release_frequent(release_table);
+  ItemsetTable table = mine_lowered(runtime, known, criteria_);
+  std::vector<Count> possible = readings ? possible_counts(ranks, *readings, table) : std::vector<Count>();
+  Renumbering(known.dictionary, verdict.dictionary).apply(table.items);
+  const ItemsetIndex frequent(table);
+  const MinedSide after{frequent, verdict.release_stated, std::move(possible)};
+  const WidenedItemsets data_itemsets(frequent_, dictionary_, verdict.dictionary);
+  const MinedSide before{data_itemsets.frequent(), stated_};
 
-  // The data's numbers change only if the release has names of its own.
   const Renumbering from_data(dictionary_, verdict.dictionary);
-  ItemsetTable moved_table;
-  std::optional<ItemsetIndex> moved;
-  if (verdict.dictionary.size() != dictionary_.size()) {
-    moved_table = table_;
-    from_data.apply(moved_table.items);
-    moved.emplace(moved_table);
-  }
-  const MinedSide data_side{moved ? *moved : frequent_, stated_};
   Criteria criteria = criteria_;
   for (RulePattern& secret : criteria.secrets) from_data.apply(secret.named);
-  verdict.tally = tally_rules(runtime.ranks, data_side, {release_frequent, verdict.release_stated},
-                              verdict.dictionary.size(), criteria);
+  verdict.tally = tally_rules(ranks, before, after, verdict.dictionary.size(), criteria);
 
   verdict.secrets = renumbered(secrets_, from_data);
-  for (PatternFate& fate : verdict.secrets) {
-    add_named_rules(fate, {release_frequent, verdict.release_stated.lowered_by(verdict.margin)}, data_side);
-  }
+  const MinedSide after_lowered{frequent, verdict.release_stated.lowered_by(verdict.margin)};
+  for (PatternFate& fate : verdict.secrets) add_named_rules(fate, after_lowered, before);
   std::vector<PatternFate> keep = renumbered(keep_, from_data);
   std::vector<RuleFate*> counted = rules_of(verdict.secrets, keep);
   for (RuleFate& rule : verdict.tally.lost_examples) {
     if (!rule.after) counted.push_back(&rule);
   }
-  count_directly(runtime.ranks, release, verdict.dictionary, counted, &RuleFate::after);
-  count_secrets(verdict);
-  for (const PatternFate& fate : keep) {
-    const auto stands = [&](const RuleFate& rule) { return holds(rule.after, verdict.release_stated); };
-    if (!std::ranges::all_of(fate.rules, stands)) verdict.broken_keeps.push_back(fate.pattern.line);
+  if (readings) {
+    count_with_unknowns(ranks, *readings, verdict.dictionary, counted);
+  } else {
+    count_directly(ranks, release, verdict.dictionary, counted, &RuleFate::after);
   }
+  count_secrets(verdict);
+  verdict.broken_keeps = broken_lines(keep, verdict.release_stated);
   return verdict;
 }
 

@@ -6,7 +6,8 @@
 #include "ruleveil/database.hpp"
 
 // Judges a release by mining it, whoever made it. The two databases may differ in their dictionaries, their
-// partitioning and their number of rows; each has the thresholds for its own size. Every call is collective.
+// partitioning and their number of rows; each has the thresholds for its own size. In a release with unknown cells, a
+// rule holds when it is certain. Every call is collective.
 namespace ruleveil {
 
 // All that verification needs of the data, so that its rows may be edited or freed before the release is mined.

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/notation.hpp"
+#include "hiding/unknowns.hpp"
 #include "io/text/basket_writer.hpp"
 #include "report/hiding_files.hpp"
 #include "report/hiding_summary.hpp"
@@ -88,6 +89,10 @@ Json secrets_json(const Verdict& verdict) {
     rule["holds"] = verdict.release_stated.holds(*fate.after);
     rule["within_margin"] = !rule["holds"] && verdict.release_stated.lowered_by(verdict.margin).holds(*fate.after);
     rule["rows_short"] = std::max<Count>(0, -verdict.release_stated.slack(*fate.after));
+    if (fate.utmost) {
+      rule["utmost"] = counts_json(fate.utmost, verdict.release_rows);
+      rule["utmost"]["confidence"] = RuleRange{*fate.after, *fate.utmost}.greatest_confidence();
+    }
     rule["standing"] = standing_of(fate, verdict);
     return rule;
   };
@@ -122,6 +127,8 @@ Json figures_json(const Verdict& verdict) {
           {"added", verdict.changes.added},
           {"rows_changed", verdict.changes.rows_changed},
           {"edits", verdict.edits()},
+          {"untrue", verdict.changes.untrue()},
+          {"unknowns", verdict.changes.unknowns},
           {"hiding_failure", ratios.hiding_failure},
           {"misses_cost", ratios.misses_cost},
           {"artifactual_patterns", ratios.artifactual_patterns},

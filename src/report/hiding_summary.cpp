@@ -27,6 +27,10 @@ std::vector<std::string> secret_row(const PatternFate& secret, const Verdict& ve
                          percent(rule.after->whole, verdict.release_rows));
     row[2] = fmt::format("{} -> {}", before ? percent(before->whole, before->antecedent) : "?",
                          percent(rule.after->whole, rule.after->antecedent));
+    if (const auto& most = rule.utmost) {
+      row[1] += " to " + percent(most->whole, verdict.release_rows);
+      row[2] += " to " + percent(most->whole, std::max(most->whole, most->antecedent));
+    }
     row[3] = standing_of(rule, verdict);
   }
   std::string name =
@@ -54,27 +58,28 @@ void add_edit_rows(const Trial& trial, Table& table) {
     table.push_back({"Edits", grouped_digits(verdict.edits()), "by which the items' counts rose or fell"});
     return;
   }
-  table.push_back(
-      {"Edits", grouped_digits(verdict.edits()),
-       fmt::format("{} removed and {} added, in {} of {}", counted(changes.removed, "item"),
-                   grouped_digits(changes.added), grouped_digits(changes.rows_changed), counted(verdict.rows, "row"))});
-  table.push_back({"Untrue", grouped_digits(changes.added),
-                   changes.added == 0 ? "the release states nothing false"
-                   : trial.is_table   ? "cells are no longer true"
-                                      : "items stand in rows that never had them"});
+  const std::string unknowns = changes.unknowns > 0 ? grouped_digits(changes.unknowns) + " made unknown, " : "";
+  table.push_back({"Edits", grouped_digits(verdict.edits()),
+                   fmt::format("{}{} removed and {} added, in {} of {}", unknowns,
+                               counted(changes.removed - changes.blocked, "item"), grouped_digits(changes.untrue()),
+                               grouped_digits(changes.rows_changed), counted(verdict.rows, "row"))});
+  table.push_back({"Untrue", grouped_digits(changes.untrue()),
+                   changes.untrue() == 0 ? "the release states nothing false"
+                   : trial.is_table      ? "cells that are no longer true"
+                                         : "items in rows that never had them"});
 }
 
 std::string costs_table(const Trial& trial) {
   const RuleTally& tally = trial.verdict.tally;
   Table table = {
       {"Lost", grouped_digits(tally.lost),
-       fmt::format("of the data's {} no longer hold", counted(tally.rules - tally.sensitive, "other rule"))},
-      {"Unavoidable", grouped_digits(tally.unavoidable), "other rules fall with the secrets, whatever the method"},
-      {"Ghost", grouped_digits(tally.ghost), "rules hold in the release but not in the data"}};
+       fmt::format("no longer holding, of the data's {}", counted(tally.rules - tally.sensitive, "other rule"))},
+      {"Unavoidable", grouped_digits(tally.unavoidable), "bound to fall with the secrets, whatever the method"},
+      {"Ghost", grouped_digits(tally.ghost), "newly holding: in the release, but not in the data"}};
   add_edit_rows(trial, table);
   if (tally.rules > 0) {
     table.push_back({"Accuracy", percent(tally.kept() + tally.sensitive - tally.sensitive_left, tally.rules),
-                     fmt::format("of the data's {} are hidden or kept as meant", counted(tally.rules, "rule"))});
+                     fmt::format("hidden or kept as meant, of the data's {}", counted(tally.rules, "rule"))});
   }
   return "What it cost:\n" + aligned(table, "lrl");
 }
@@ -117,14 +122,15 @@ std::string standing_of(const RuleFate& rule, const Verdict& verdict) {
   const RuleCounts counts = *rule.after;
   const Thresholds& stated = verdict.release_stated;
   if (stated.holds(counts)) return "STILL HOLDS";
-  if (counts.whole == 0) return "never reappears";
+  const std::string doubt = rule.utmost && stated.holds(*rule.utmost) ? "uncertain; " : "";
+  if (counts.whole == 0) return doubt + "never reappears";
   std::vector<std::string> needs;
   if (counts.whole < stated.min_count) needs.push_back("support " + percent(counts.whole, verdict.release_rows));
   if (!stated.confidence.reached_by(counts.whole, counts.antecedent)) {
     needs.push_back("confidence " + percent(counts.whole, counts.antecedent));
   }
   const bool is_near = stated.lowered_by(verdict.margin).holds(counts);
-  return fmt::format("{}reappears at {}", is_near ? "TOO NEAR: " : "", fmt::join(needs, " and "));
+  return fmt::format("{}reappears at {}", is_near ? "TOO NEAR: " : doubt, fmt::join(needs, " and "));
 }
 
 std::string summary_of(const HidingReport& report, Secrets secrets) {

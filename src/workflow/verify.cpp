@@ -1,8 +1,30 @@
 #include "workflow/verify.hpp"
 
+#include <fmt/core.h>
+
 #include "hiding/row_changes.hpp"
+#include "hiding/unknowns.hpp"
+#include "report/phrases.hpp"
 
 namespace ruleveil {
+namespace {
+
+// Under other names any secret would seem hidden.
+void check_names(Runtime& runtime, const std::string& path, const Dictionary& release, const Dictionary& data) {
+  Count foreign = 0;
+  for (const std::string& name : release.names()) {
+    foreign += Count(!data.find(name) && !(name.starts_with(unknown_name("")) && data.find(name.substr(1))));
+  }
+  if (foreign == 0) return;
+  if (foreign == release.size()) {
+    throw input_error(fmt::format(
+        "{} and the data have no item in common; check that it is a release of this data, in the same layout", path));
+  }
+  runtime.progress.note(fmt::format("{} has {} that the data lacks; a secret under other names would not be noticed",
+                                    path, counted(foreign, "item")));
+}
+
+}  // namespace
 
 HidingReport run_verify(Runtime& runtime, const VerifyJob& job) {
   check_paths(runtime, job, {".json", ".html"}, {}, {job.release});
@@ -14,6 +36,7 @@ HidingReport run_verify(Runtime& runtime, const VerifyJob& job) {
 
   runtime.begin_phase("read the release");
   const Database release = read_release(runtime, job.release, *data.origin);
+  check_names(runtime, job.release, release.dictionary, data.database.dictionary);
   runtime.begin_phase("verify");
   RowChanges changes = compare_rows(runtime.ranks, data.database, release);
   data.database.rows = {};

@@ -22,14 +22,15 @@ function tiles(report) {
     tile(digits(report.lost), "lost", `of ${counted(report.lost + report.kept, "other rule")}; ${digits(report.unavoidable)} unavoidable`),
     tile(digits(report.ghost), "ghost", "rules that hold only in the release"),
     tile(digits(report.edits), "edits", inPlace ? `in ${digits(report.rows_changed)} of ${counted(report.rows, "row")}` : "net change in the items' counts"),
-    inPlace ? tile(digits(report.added), "untrue", report.is_table ? "cells that are no longer true" : "items in rows that never had them")
+    inPlace ? tile(digits(report.untrue), "untrue", report.is_table ? "cells that are no longer true" : "items in rows that never had them")
             : tile(digits(report.release_rows), "rows", `against ${digits(report.rows)} in the data`),
     tile(percent(report.accuracy), "accuracy", "rules hidden or kept as meant"));
 }
 
 function methodNotes(report) {
   const proof = report.proved_optimal ?? null;
-  return [proof !== null && hint(`The answer was ${proof ? "" : "not "}proved optimal.`), report.notes?.map((note) => hint(note))];
+  return [proof !== null && hint(`The answer was ${proof ? "" : "not "}proved optimal.`), report.notes?.map((note) => hint(note)),
+    report.unknowns > 0 && hint(`The release has ${counted(report.unknowns, "unknown cell")}, so a rule holds in it only when it is certain.`)];
 }
 
 function trialsSection({ trials }) {
@@ -57,7 +58,7 @@ function trialsSection({ trials }) {
 function changeColumn(title, measure, sortedBy) {
   const show = (counts) => (counts ? percent(counts[measure]) : measure === "support" ? "rare" : "?");
   return { title, numeric: true, key: (rule) => rule[sortedBy]?.[measure] ?? null,
-           show: (rule) => `${show(rule.before)} → ${show(rule.after)}` };
+           show: (rule) => `${show(rule.before)} → ${show(rule.after)}${rule.utmost ? ` to ${show(rule.utmost)}` : ""}` };
 }
 
 function secretsSection(report) {
@@ -71,8 +72,8 @@ function secretsSection(report) {
     hint("Before → after. A recipient who mines at or below the thresholds in the last column finds the rule again."), patterns,
     table([numberColumn("Line", (rule) => rule.line, String), { title: "Rule", key: ruleText, show: ruleChips },
            changeColumn("Support", "support", "after"), changeColumn("Confidence", "confidence", "after"),
-           { title: "Rows short of holding", numeric: true, key: (rule) => rule.rows_short,
-             show: (rule) => [digits(rule.rows_short), bar(0.8 * nearness(rule), fails(rule) ? "bad" : "secret", "gauge")] },
+           numberColumn("Rows short", (rule) => rule.rows_short),
+           { title: "Nearness to holding", show: (rule) => bar(0.8 * nearness(rule), fails(rule) ? "bad" : "secret", "gauge") },
            { title: "In the release", show: (rule) => element("span", { class: fails(rule) ? "bad" : "" }, rule.standing) }],
           rows.sort((first, second) => fails(second) - fails(first)), { head: 50, text: rows.length > 50 ? ruleText : undefined }));
 }
