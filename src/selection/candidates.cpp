@@ -7,7 +7,7 @@
 #include "mining/rules.hpp"
 #include "parallel/threads.hpp"
 
-namespace ruleveil {
+namespace ruleveil::selection {
 namespace {
 
 constexpr Count first_threshold = 80;
@@ -134,4 +134,4 @@ Candidates find_candidates(const Communicator& ranks, const ItemsetIndex& freque
   return candidates;
 }
 
-}  // namespace ruleveil
+}  // namespace ruleveil::selection

@@ -6,7 +6,7 @@
 #include "ruleveil/thresholds.hpp"
 
 // The rules among which GS-SRS (Gayathiri and Poorna, 2018) chooses.
-namespace ruleveil {
+namespace ruleveil::selection {
 
 struct SelectionRequest {
   Count count = 5;
@@ -44,4 +44,4 @@ Fraction relative_frequency(const ItemsetIndex& frequent, Count itemset, Item it
 // Lowers the threshold from 0.80 until the rules with a majority of cohesive items cover the pool. Collective.
 Candidates find_candidates(const Communicator& ranks, const ItemsetIndex& frequent, const SelectionRequest& request);
 
-}  // namespace ruleveil
+}  // namespace ruleveil::selection

@@ -6,7 +6,7 @@
 #include "mining/counting.hpp"
 #include "mining/rules.hpp"
 
-namespace ruleveil {
+namespace ruleveil::selection {
 namespace {
 
 // The Jaccard overlap of two sets of rows.
@@ -119,4 +119,4 @@ Proposal propose_rules(const Communicator& ranks, const Partition& rows, const I
   return proposal;
 }
 
-}  // namespace ruleveil
+}  // namespace ruleveil::selection

@@ -4,7 +4,7 @@
 #include "selection/candidates.hpp"
 #include "selection/subset_search.hpp"
 
-namespace ruleveil {
+namespace ruleveil::selection {
 
 inline constexpr Count most_proposed_rules = 500;
 
@@ -35,4 +35,4 @@ SubsetValue value_of_choices(const Communicator& ranks, const Partition& rows, c
 Proposal propose_rules(const Communicator& ranks, const Partition& rows, const ItemsetIndex& frequent,
                        const SelectionRequest& request);
 
-}  // namespace ruleveil
+}  // namespace ruleveil::selection

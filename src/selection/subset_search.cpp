@@ -6,7 +6,7 @@
 #include "core/random.hpp"
 #include "search/gravitation.hpp"
 
-namespace ruleveil {
+namespace ruleveil::selection {
 namespace {
 
 constexpr Count agents = 30;
@@ -99,4 +99,4 @@ Subset improved_by_swaps(const SubsetValue& value, Subset subset) {
   }
 }
 
-}  // namespace ruleveil
+}  // namespace ruleveil::selection

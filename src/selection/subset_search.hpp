@@ -2,7 +2,7 @@
 
 #include "ruleveil/itemset.hpp"
 
-namespace ruleveil {
+namespace ruleveil::selection {
 
 using Subset = std::vector<Count>;  // positions among the candidates, ascending
 
@@ -21,4 +21,4 @@ Subset search_subsets(const SubsetValue& value, Count size, std::uint64_t seed);
 // search alone can stop a swap short of the optimum.
 Subset improved_by_swaps(const SubsetValue& value, Subset subset);
 
-}  // namespace ruleveil
+}  // namespace ruleveil::selection

@@ -9,6 +9,8 @@
 namespace ruleveil::test {
 namespace {
 
+using namespace selection;
+
 Proposal proposal_for(const Communicator& ranks, const Rows& rows, const SelectionRequest& request) {
   Runtime runtime = runtime_on(ranks);
   const Database data = database_of(ranks, rows);
