@@ -4,6 +4,7 @@
 #include "cli/list_options.hpp"
 #include "cli/threshold_options.hpp"
 #include "cli/values.hpp"
+#include "records/response.hpp"
 
 namespace ruleveil::cli {
 
@@ -11,7 +12,10 @@ Command mine_command() {
   const auto job = std::make_shared<MineJob>();
   Command command{"mine", "List the association rules or the frequent itemsets of a database",
                   "ruleveil mine baskets.dat --min-support 1% --min-confidence 0.6 -o rules.csv"};
-  command.add({data_argument(job->inputs)});
+  command.add(
+      {data_argument(job->inputs),
+       {"--randomized", "P", "DATA came from randomize --keep P: estimate the true counts",
+        [job](const auto& value, const auto& option) { job->randomized = records::parse_keep(value, option); }}});
   command.add(threshold_options(job->listing.thresholds, job->listing.limits));
   command.add(list_options(job->listing));
   command.add(

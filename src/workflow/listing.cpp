@@ -83,6 +83,7 @@ class Listing {
     deliver(Count(positions.size()), wanted, [&](Count place, std::vector<double>& values) {
       const Count count = table.counts[positions[place]];
       values.assign(1, double(count) / double(subject_.rows));
+      if (subject_.support_error) values.push_back(subject_.support_error(table[positions[place]]));
       return ListLine{table[positions[place]], {}, count, values};
     });
   }
@@ -96,6 +97,8 @@ class Listing {
       const Contingency counts = rule.counts(table, subject_.rows);
       values.clear();
       for (const Measure& measure : shown_) values.push_back(measure.of(counts));
+      if (subject_.support_error)
+        values.push_back(subject_.support_error(united(table[rule.antecedent], table[rule.consequent])));
       return ListLine{table[rule.antecedent], table[rule.consequent], counts.whole, values};
     });
     for (const RulePattern& pattern : subject_.withheld) tell_counter(pattern, table, list.withheld);
@@ -111,6 +114,7 @@ class Listing {
   ListColumns columns() const {
     ListColumns columns{subject_.dictionary, subject_.labels, {}, !settings_.itemsets};
     for (const Measure& measure : shown_) columns.measures.push_back(measure.name);
+    if (subject_.support_error) columns.measures.emplace_back("support_error");
     return columns;
   }
 

@@ -41,6 +41,7 @@ struct ListSubject {
   std::span<const std::string> labels;  // none, or a description of each item
   bool fold_case = false;
   std::vector<RulePattern> withheld;
+  std::function<double(ItemSpan)> support_error;  // for estimated counts: a last column, the standard error
 };
 
 struct Screen {

@@ -3,6 +3,7 @@
 #include "io/database_file.hpp"
 #include "io/rule_reader.hpp"
 #include "mining/frequent.hpp"
+#include "records/estimates.hpp"
 #include "ruleveil/error.hpp"
 
 namespace ruleveil {
@@ -11,6 +12,9 @@ void run_mine(Runtime& runtime, const MineJob& job, const Screen& screen) {
   const ListSettings& settings = job.listing;
   const bool withholds = !job.withheld_rules.empty();
   if (withholds && settings.itemsets) throw input_error("--withhold is for rules; drop it or --itemsets");
+  if (job.randomized && !job.reading.bins.empty()) {
+    throw input_error("--randomized needs the values as they were randomised; give --bin to randomize instead");
+  }
   std::vector<std::string> inputs = job.inputs;
   if (withholds) inputs.push_back(job.withheld_rules);
   check_listing(runtime.ranks, settings, inputs);
@@ -25,6 +29,13 @@ void run_mine(Runtime& runtime, const MineJob& job, const Screen& screen) {
 
   runtime.begin_phase("mine");
   const Count min_count = settings.thresholds.for_rows(subject.rows).min_count;
+  if (job.randomized) {
+    records::Estimator estimator(runtime.ranks, database, *job.randomized);
+    subject.support_error = [&](ItemSpan items) {
+      return estimator.estimate_of(items).standard_error / double(subject.rows);
+    };
+    return list_patterns(runtime, estimator.mine(min_count, settings.limits), subject, settings, screen);
+  }
   const ItemsetTable frequent =
       mine_frequent(runtime, database.rows, database.dictionary.size(), min_count, settings.limits);
   list_patterns(runtime, frequent, subject, settings, screen);

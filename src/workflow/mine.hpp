@@ -9,7 +9,8 @@ struct MineJob {
   std::vector<std::string> inputs;
   ReadOptions reading;
   ListSettings listing;
-  std::string withheld_rules;  // a path, or empty
+  std::string withheld_rules;          // a path, or empty
+  std::optional<Fraction> randomized;  // of a randomised release: the probability that a cell was kept
 };
 
 // Lists the itemsets or rules of a database. Collective.

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/secure_random.hpp"
+#include "parallel/communicator.hpp"
+
+// Noise at several levels of trust (Li, Chen, Li and Zhang, 2012; AM-PPDM). A row's noise is a random walk over the
+// levels, so each copy is the next more trusted one with more noise, and pooling copies gains nothing.
+namespace ruleveil::records {
+
+enum class NoiseKind : std::int32_t { additive, multiplicative, combined };
+
+using Numbers = std::vector<double>;  // one row of the numeric columns; NaN is a missing cell
+
+// Everything that it takes to make the same copies again. It is the owner's secret.
+class NoiseKey {
+ public:
+  static constexpr Count most_columns = 500;
+  static constexpr Count most_levels = 100;
+
+  // Measures the covariance of the rows of all ranks. Collective.
+  NoiseKey(const Communicator& ranks, std::span<const Numbers> rows, Count columns, NoiseKind kind, double spread);
+  explicit NoiseKey(ByteReader& reader);
+  void store(ByteWriter& writer) const;
+
+  NoiseKind kind() const { return kind_; }
+  double spread() const { return spread_; }  // τ: the variance of a factor's logarithm, for each unit of level
+  double deviation_of(Count column) const { return deviations_[column]; }
+
+  bool has_level(double level) const;
+  // The copies of the levels before stay as they were. Combined noise can only add a level above all others.
+  void add_level(double level, const SecretKey& secret);
+
+  // The row with this global number, as the copy at one of the key's levels has it.
+  Numbers perturbed(const Numbers& row, Count number, double level) const;
+  // About the standard deviation of the noise in a perturbed cell.
+  double noise_scale(Count column, double cell, double level) const;
+
+ private:
+  // Each level has a secret of its own, so that two copies of one key never spend the same draws on different levels.
+  struct Level {
+    double value = 0;
+    SecretKey secret{};
+  };
+  // Independent standard walks: one for each column's added noise, and then one for each column's factor.
+  struct Stop {
+    double level = 0;
+    Numbers walks;
+  };
+  std::vector<Stop> walk_of(Count number, double last_level) const;
+
+  NoiseKind kind_;
+  double spread_;
+  Numbers deviations_;
+  std::vector<Numbers> factor_;  // lower triangular; times its transpose, it gives the correlations
+  std::vector<Level> levels_;    // in the order in which they were added
+};
+
+}  // namespace ruleveil::records
