@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hiding/classic/borders.hpp"
 #include "mining/counting.hpp"
 
 namespace ruleveil {
@@ -59,9 +60,7 @@ std::vector<RuleRange> count_ranges(const Communicator& ranks, const Readings& r
 }
 
 std::vector<Count> possible_counts(const Communicator& ranks, const Readings& readings, const ItemsetTable& itemsets) {
-  std::vector<Itemset> sets(itemsets.size());
-  for (Count set = 0; set < itemsets.size(); ++set) sets[set].assign(itemsets[set].begin(), itemsets[set].end());
-  return count_itemsets(ranks, readings.possible, sets);
+  return count_itemsets(ranks, readings.possible, classic::itemsets_of(itemsets));
 }
 
 }  // namespace ruleveil

@@ -4,7 +4,7 @@
 
 #include "hiding/classic/row_queue.hpp"
 
-namespace ruleveil {
+namespace ruleveil::classic {
 namespace {
 
 // Every deletion changes the cost of nearly every row, so rows are ranked afresh only after this share of the debt.
@@ -73,4 +73,4 @@ std::vector<Edit> walk_border(const Communicator& ranks, const HidingProblem& pr
   return draft.edits();
 }
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

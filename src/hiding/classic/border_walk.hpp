@@ -3,7 +3,7 @@
 #include "hiding/classic/borders.hpp"
 
 // What the border-based heuristics share: removing items from rows while watching the positive border.
-namespace ruleveil {
+namespace ruleveil::classic {
 
 using BorderSets = std::vector<std::uint32_t>;  // positions in Borders::positive
 
@@ -26,4 +26,4 @@ std::vector<Edit> walk_border(const Communicator& ranks, const HidingProblem& pr
                               const std::vector<SensitiveSet>& sensitive, const ItemsetTable& border,
                               const BorderStrategy& strategy);
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

@@ -1,11 +1,13 @@
 #include "hiding/classic/borders.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <stdexcept>
 
 #include "mining/counting.hpp"
 
-namespace ruleveil {
+namespace ruleveil::classic {
 namespace {
 
 bool holds_any(ItemSpan itemset, const std::vector<SensitiveSet>& sets) {
@@ -64,10 +66,22 @@ Borders borders_of(const ItemsetTable& frequent, Count min_count, std::vector<Se
   return borders;
 }
 
+std::vector<Itemset> itemsets_of(const ItemsetTable& table) {
+  std::vector<Itemset> sets(table.size());
+  for (Count set = 0; set < table.size(); ++set) sets[set].assign(table[set].begin(), table[set].end());
+  return sets;
+}
+
 bool has_kept_subsets(const ItemsetIndex& kept, ItemSpan itemset) {
   return itemset.size() == 1 || std::ranges::all_of(itemset, [&](Item item) {
            return kept.find(without(itemset, {&item, 1})).has_value();
          });
+}
+
+std::string border_note(const Communicator& ranks, const Borders& borders, const Partition& release, Count min_count) {
+  const std::vector<Count> counts = count_itemsets(ranks, release, itemsets_of(borders.positive));
+  return fmt::format("{} of the {} maximal itemsets that were to be kept are no longer frequent",
+                     std::ranges::count_if(counts, [&](Count count) { return count < min_count; }), counts.size());
 }
 
 HidingPlan hide_itemsets(const Communicator& ranks, const HidingProblem& problem,
@@ -85,4 +99,4 @@ HidingPlan hide_itemsets(const Communicator& ranks, const HidingProblem& problem
   return plan;
 }
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

@@ -4,7 +4,7 @@
 #include "parallel/communicator.hpp"
 
 // For the methods that hide a rule by making its whole itemset infrequent.
-namespace ruleveil {
+namespace ruleveil::classic {
 
 struct SensitiveSet {
   Itemset items;
@@ -20,12 +20,17 @@ struct Borders {
 
 Borders borders_of(const ItemsetTable& frequent, Count min_count, std::vector<SensitiveSet> sensitive);
 
+std::vector<Itemset> itemsets_of(const ItemsetTable& table);
+
 // Whether all subsets one item shorter are kept. An itemset that is not kept itself is then in the negative border.
 bool has_kept_subsets(const ItemsetIndex& kept, ItemSpan itemset);
+
+// Counts the release afresh, and says how much of the positive border is no longer frequent. Collective.
+std::string border_note(const Communicator& ranks, const Borders& borders, const Partition& release, Count min_count);
 
 // Has `solve` hide the itemsets of the rules that hold. If its plan makes another sensitive rule hold, that one joins
 // them and it starts again. Collective.
 HidingPlan hide_itemsets(const Communicator& ranks, const HidingProblem& problem,
                          const std::function<HidingPlan(const Borders&)>& solve);
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

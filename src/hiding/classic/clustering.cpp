@@ -5,7 +5,7 @@
 #include <map>
 #include <numeric>
 
-namespace ruleveil {
+namespace ruleveil::classic {
 namespace {
 
 constexpr Count gas_steps_per_point = 100;
@@ -102,4 +102,4 @@ std::vector<Point> neural_gas_centres(const std::vector<Point>& points, Count co
   return centres;
 }
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

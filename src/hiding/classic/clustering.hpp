@@ -4,7 +4,7 @@
 #include "ruleveil/rule.hpp"
 
 // Grouping rules that look alike, so that one edit can serve several.
-namespace ruleveil {
+namespace ruleveil::classic {
 
 using Point = std::vector<double>;
 
@@ -18,4 +18,4 @@ std::size_t nearest(const std::vector<Point>& centres, const Point& point);
 std::vector<Point> kmeans_centres(const std::vector<Point>& points, Count count, Random random, int most_rounds = 100);
 std::vector<Point> neural_gas_centres(const std::vector<Point>& points, Count count, Random random);
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

@@ -4,7 +4,7 @@
 
 #include "hiding/classic/row_queue.hpp"
 
-namespace ruleveil {
+namespace ruleveil::classic {
 namespace {
 
 struct Victim {
@@ -49,7 +49,7 @@ void decrease_consequent(Draft& draft, const Secret& secret, Secrets peers) {
     draft.remove(row, choose_victim(draft, row.items, removable, peers).item);
     draft.retire_hidden(peers);
   };
-  edit_in_order(draft, ranking, edit, [&] { return !draft.holds(secret); });
+  RowQueue(draft, ranking).edit_until(edit, [&] { return !draft.holds(secret); });
 }
 
 void finish_with_dsr(Draft& draft) {
@@ -58,9 +58,13 @@ void finish_with_dsr(Draft& draft) {
   }
 }
 
+}  // namespace ruleveil::classic
+
+namespace ruleveil {
+
 std::vector<Edit> finished_with_dsr(const Communicator& ranks, const HidingProblem& problem,
                                     const std::vector<Edit>& edits) {
-  Draft draft(ranks, problem, edits);
+  classic::Draft draft(ranks, problem, edits);
   finish_with_dsr(draft);
   return draft.edits();
 }

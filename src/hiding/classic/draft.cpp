@@ -5,7 +5,7 @@
 #include "mining/counting.hpp"
 #include "parallel/rows.hpp"
 
-namespace ruleveil {
+namespace ruleveil::classic {
 
 Draft::Draft(Communicator communicator, const HidingProblem& task, const std::vector<Edit>& edits)
     : ranks(std::move(communicator)), problem(task), is_edited_(task.data.rows.size()) {
@@ -89,4 +89,4 @@ Error frozen_rule_error() {
   return hiding_error("--freeze leaves no item of a sensitive rule that may be removed; freeze fewer items");
 }
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

@@ -5,7 +5,7 @@
 #include "hiding/problem.hpp"
 #include "parallel/communicator.hpp"
 
-namespace ruleveil {
+namespace ruleveil::classic {
 
 // A sensitive rule, with its counts in the draft.
 struct Secret {
@@ -68,4 +68,4 @@ class Draft {
 // What a method throws when every item of a sensitive rule is frozen.
 Error frozen_rule_error();
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

@@ -30,4 +30,8 @@ void require_additions_and_removals(const HidingProblem& problem) {
   require_kind(problem, EditKinds::both, "both", "both adds and removes items");
 }
 
+void require_added_rows(const HidingProblem& problem) {
+  require_kind(problem, EditKinds::both, "both", "adds rows of few items");
+}
+
 }  // namespace ruleveil

@@ -10,5 +10,6 @@ void require_removals(const HidingProblem& problem);
 // On a table, adding a value replaces the one that its column had.
 void require_additions(const HidingProblem& problem);
 void require_additions_and_removals(const HidingProblem& problem);
+void require_added_rows(const HidingProblem& problem);
 
 }  // namespace ruleveil

@@ -7,7 +7,7 @@
 #include "hiding/classic/increase.hpp"
 #include "hiding/tuning.hpp"
 
-namespace ruleveil {
+namespace ruleveil::classic {
 
 HidingPlan hide_in_groups(const Communicator& ranks, const HidingProblem& problem, const CentreFinder& find_centres) {
   constexpr Count most_groups = 1000;
@@ -30,4 +30,4 @@ HidingPlan hide_in_groups(const Communicator& ranks, const HidingProblem& proble
   return {draft.edits()};
 }
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

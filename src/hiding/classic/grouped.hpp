@@ -4,7 +4,7 @@
 #include "hiding/problem.hpp"
 #include "parallel/communicator.hpp"
 
-namespace ruleveil {
+namespace ruleveil::classic {
 
 using CentreFinder = std::function<std::vector<Point>(const std::vector<Point>& points, Count count, Random random)>;
 
@@ -12,4 +12,4 @@ using CentreFinder = std::function<std::vector<Point>(const std::vector<Point>& 
 // DSR. Collective.
 HidingPlan hide_in_groups(const Communicator& ranks, const HidingProblem& problem, const CentreFinder& find_centres);
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

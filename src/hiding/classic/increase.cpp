@@ -5,7 +5,7 @@
 #include "hiding/classic/decrease.hpp"
 #include "hiding/classic/row_queue.hpp"
 
-namespace ruleveil {
+namespace ruleveil::classic {
 namespace {
 
 // The values that a table's row must give up to take the added ones.
@@ -30,7 +30,7 @@ std::optional<Itemset> with_antecedent(const Draft& draft, ItemSpan row, const R
   if (contains_all(row, rule.antecedent) || contains_all(row, rule.consequent)) return std::nullopt;
   const Itemset added = without(rule.antecedent, row);
   const Itemset displaced = displaced_by(draft.problem.data, row, added);
-  Itemset edited = united(without(row, displaced), added);
+  Itemset edited = displaced.empty() ? united(row, added) : united(without(row, displaced), added);
   for (const Item item : united(added, displaced)) {
     const auto is_harmed = [&](const Secret* secret) { return strengthens(*secret, row, edited); };
     if (draft.is_frozen(item) || std::ranges::any_of(draft.secrets_with(item), is_harmed)) return std::nullopt;
@@ -49,15 +49,17 @@ bool increase_antecedent(Draft& draft, const Secret& secret, Secrets peers) {
     const Count served = std::ranges::count_if(peers, [&](const Secret* peer) {
       return contains_all(*edited, peer->rule.antecedent) && !contains_all(row, peer->rule.antecedent);
     });
-    return RowKey{-served, Count(without(*edited, row).size()), Count(row.size())};
+    const Count missing =
+        std::ranges::count_if(secret.rule.antecedent, [&](Item item) { return !contains(row, item); });
+    return RowKey{-served, missing, Count(row.size())};
   };
-  const Count eligible = RowQueue(draft, ranking).size();
-  if (draft.problem.lowered.holds({secret.counts.whole, secret.counts.antecedent + eligible})) return false;
+  RowQueue queue(draft, ranking);
+  if (draft.problem.lowered.holds({secret.counts.whole, secret.counts.antecedent + queue.size()})) return false;
   const auto edit = [&](SharedRow& row) {
     draft.rewrite(row, *with_antecedent(draft, row.items, secret.rule));
     draft.retire_hidden(peers);
   };
-  return edit_in_order(draft, ranking, edit, [&] { return !draft.holds(secret); });
+  return queue.edit_until(edit, [&] { return !draft.holds(secret); });
 }
 
 void hide_by_isl_or_dsr(Draft& draft, const std::vector<Secrets>& groups) {
@@ -69,4 +71,4 @@ void hide_by_isl_or_dsr(Draft& draft, const std::vector<Secrets>& groups) {
   finish_with_dsr(draft);
 }
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

@@ -3,7 +3,7 @@
 #include "hiding/classic/draft.hpp"
 
 // ISL: hiding a rule by increasing the support of its left side. Every call is collective.
-namespace ruleveil {
+namespace ruleveil::classic {
 
 // Adds the antecedent to rows that hold neither side, until the rule is hidden: first those where that also serves more
 // of `peers`, then those that lack the fewest items, then the shortest. No edit brings a sensitive rule nearer to
@@ -14,4 +14,4 @@ bool increase_antecedent(Draft& draft, const Secret& secret, Secrets peers = {})
 // rest of its group. Then hides the rules that came back.
 void hide_by_isl_or_dsr(Draft& draft, const std::vector<Secrets>& groups);
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

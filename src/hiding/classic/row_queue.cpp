@@ -5,7 +5,7 @@
 
 #include "parallel/threads.hpp"
 
-namespace ruleveil {
+namespace ruleveil::classic {
 namespace {
 
 constexpr Count rows_per_task = 4096;
@@ -84,6 +84,15 @@ void RowQueue::rerank() {
   rank_all(Count(known.size()), [&](Count index) { return known[index].number; });
 }
 
+bool RowQueue::edit_until(const std::function<void(SharedRow&)>& edit, const std::function<bool()>& done) {
+  while (!done()) {
+    std::vector<Nominee> batch = best(largest_batch);
+    if (batch.empty()) return false;
+    edit_batch(std::move(batch), ranking_, edit, done);
+  }
+  return true;
+}
+
 std::optional<Place> RowQueue::place_of(Count number) const {
   const auto key = ranking_(draft_.local_row(number - draft_.problem.data.rows.first_row), number);
   return key ? std::optional(Place{*key, number}) : std::nullopt;
@@ -121,16 +130,4 @@ void RowQueue::nominate(Count limit) {
   }
 }
 
-bool edit_in_order(const Draft& draft, const Ranking& ranking, const std::function<void(SharedRow&)>& edit,
-                   const std::function<bool()>& done) {
-  if (done()) return true;
-  RowQueue queue(draft, ranking);
-  do {
-    std::vector<Nominee> batch = queue.best(RowQueue::largest_batch);
-    if (batch.empty()) return false;
-    edit_batch(std::move(batch), ranking, edit, done);
-  } while (!done());
-  return true;
-}
-
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

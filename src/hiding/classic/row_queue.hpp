@@ -6,7 +6,7 @@
 #include "hiding/classic/draft.hpp"
 
 // Choosing among the rows of all ranks by one global order: the least key, then the lowest row number.
-namespace ruleveil {
+namespace ruleveil::classic {
 
 using RowKey = std::array<Count, 3>;
 
@@ -40,6 +40,11 @@ class RowQueue {
   // Lets any key have changed in any way.
   void rerank();
 
+  // Edits the first row in order until `done`, and returns false if the rows run out before. An edit may change the
+  // key of its own row in any way, but must not lessen another's. The answer is that of choosing one row at a time,
+  // for two gathers a batch. The ranking is also asked about other ranks' rows. Collective.
+  bool edit_until(const std::function<void(SharedRow&)>& edit, const std::function<bool()>& done);
+
  private:
   std::optional<Place> place_of(Count number) const;
   void rank_all(Count rows, const std::function<Count(Count)>& number_of);
@@ -51,10 +56,4 @@ class RowQueue {
   std::vector<Place> nominated_;
 };
 
-// Edits the first row in order until `done`, and returns false if the rows run out before. An edit may change the key
-// of its own row in any way, but must not lessen another's. The answer is that of choosing one row at a time, for
-// two collectives a batch. Collective.
-bool edit_in_order(const Draft& draft, const Ranking& ranking, const std::function<void(SharedRow&)>& edit,
-                   const std::function<bool()>& done);
-
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace ruleveil {
+namespace ruleveil::classic {
 
 Sensitivity::Sensitivity(const Secrets& rules) {
   for (const Secret* secret : rules) {
@@ -23,4 +23,4 @@ std::optional<RowKey> Sensitivity::key(ItemSpan row, const Secrets& targets) con
   return RowKey{-sum, Count(row.size())};
 }
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

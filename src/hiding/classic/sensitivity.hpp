@@ -2,7 +2,7 @@
 
 #include "hiding/classic/row_queue.hpp"
 
-namespace ruleveil {
+namespace ruleveil::classic {
 
 // An item's sensitivity is the number of the given rules that hold it; that of a row is the sum over its items.
 class Sensitivity {
@@ -18,4 +18,4 @@ class Sensitivity {
   std::vector<Count> by_item_;
 };
 
-}  // namespace ruleveil
+}  // namespace ruleveil::classic

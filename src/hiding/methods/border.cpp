@@ -11,6 +11,8 @@
 namespace ruleveil {
 namespace {
 
+using namespace classic;
+
 // A set weighs more as its count falls, and more than all safe sets together once it has no row to spare.
 std::vector<double> weights_of(const ItemsetTable& border, const std::vector<Count>& counts, Count min_count) {
   std::vector<double> weights(counts.size());

@@ -9,6 +9,8 @@
 namespace ruleveil {
 namespace {
 
+using namespace classic;
+
 // The rules that hold, grouped by consequent, the most sensitive group first.
 std::vector<Secrets> clusters_of(const Draft& draft) {
   std::map<Itemset, Secrets> by_consequent;
@@ -30,7 +32,7 @@ void hide_cluster(Draft& draft, Secrets open) {
     draft.remove(row, victim);
     draft.retire_hidden(open);
   };
-  edit_in_order(draft, ranking, edit, [&] { return open.empty(); });
+  RowQueue(draft, ranking).edit_until(edit, [&] { return open.empty(); });
 }
 
 HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {

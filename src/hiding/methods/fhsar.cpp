@@ -9,6 +9,8 @@
 namespace ruleveil {
 namespace {
 
+using namespace classic;
+
 struct Victim {
   Item item = 0;
   Count rules = 0;
@@ -53,7 +55,7 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
       draft.remove(row, victim_in(draft, row.items, open).item);
       draft.retire_hidden(open);
     };
-    if (!edit_in_order(draft, ranking, edit, [&] { return open.empty(); })) throw frozen_rule_error();
+    if (!RowQueue(draft, ranking).edit_until(edit, [&] { return open.empty(); })) throw frozen_rule_error();
   }
   return {draft.edits()};
 }

@@ -6,6 +6,8 @@
 namespace ruleveil {
 namespace {
 
+using namespace classic;
+
 HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
   require_additions(problem);
   Draft draft(runtime.ranks, problem);

@@ -5,6 +5,8 @@
 namespace ruleveil {
 namespace {
 
+using namespace classic;
+
 HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
   require_additions_and_removals(problem);
   Draft draft(runtime.ranks, problem);

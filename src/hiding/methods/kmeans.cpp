@@ -4,6 +4,8 @@
 namespace ruleveil {
 namespace {
 
+using namespace classic;
+
 HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
   return hide_in_groups(runtime.ranks, problem, [](const std::vector<Point>& points, Count count, Random random) {
     return kmeans_centres(points, count, random);

@@ -10,6 +10,8 @@
 namespace ruleveil {
 namespace {
 
+using namespace classic;
+
 // Takes the item whose weakest border set is strongest, from the rows that hold the fewest sets that weak.
 DeletionRule max_min_rule(const std::vector<Count>& counts, const Exposure& overall) {
   std::size_t victim = 0;

@@ -9,6 +9,8 @@
 namespace ruleveil {
 namespace {
 
+using namespace classic;
+
 // What follows from the rules that are still open.
 struct Aim {
   explicit Aim(const Secrets& open) : sensitivity(open) {
@@ -40,7 +42,7 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
       draft.remove(row, victim);
       if (draft.retire_hidden(open)) aim = Aim(open);
     };
-    edit_in_order(draft, ranking, edit, [&] { return open.empty() || aim.victim != victim; });
+    RowQueue(draft, ranking).edit_until(edit, [&] { return open.empty() || aim.victim != victim; });
   }
   return {draft.edits()};
 }

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "hiding/classic/tally.hpp"
+
+namespace ruleveil::classic {
+
+struct GeneratorGoal {
+  Count rows = 0;
+  Count min_count = 0;  // every kept itemset is first raised to this
+  Count ceiling = 0;    // no other itemset may reach this
+  Columns columns;      // no row gets two items of one
+};
+
+// Rows, some perhaps empty, whose counts come as near to those of `kept` as a greedy choice gets. It sees nothing else
+// of the data. `kept` must hold every subset of its members.
+Tally generate_rows(const ItemsetTable& kept, const GeneratorGoal& goal);
+
+}  // namespace ruleveil::classic

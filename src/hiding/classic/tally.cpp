@@ -1,0 +1,77 @@
+#include "hiding/classic/tally.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "parallel/rows.hpp"
+
+namespace ruleveil::classic {
+
+void check_size(const HidingProblem& problem, Count size, Count most, std::string_view what) {
+  if (size <= most) return;
+  throw input_error(fmt::format("--method {} takes at most {} {}, and this problem has more; use the default method",
+                                problem.request.method, most, what));
+}
+
+Tally tally_rows(const Communicator& ranks, const HidingProblem& problem, Count most,
+                 const std::function<Itemset(ItemSpan row)>& class_of) {
+  constexpr std::string_view what = "kinds of row";
+  const Partition& rows = problem.data.rows;
+  Tally mine;
+  for (Count row = 0; row < rows.size() && Count(mine.size()) <= most; ++row) ++mine[class_of(rows[row])];
+  check_size(problem, ranks.maximum(Count(mine.size())), most, what);
+
+  ByteWriter writer;
+  for (const auto& [name, copies] : mine) writer.put(name).put(copies);
+  const std::string bytes = ranks.all_gather(writer.bytes());
+  Tally all;
+  for (ByteReader reader(bytes, "a tally of rows"); !reader.at_end();) {
+    Count& copies = all[reader.get<Itemset>()];
+    copies += reader.get<Count>();
+  }
+  check_size(problem, Count(all.size()), most, what);
+  return all;
+}
+
+bool repeats_a_column(ItemSpan row, const Columns& columns) {
+  if (columns.of_item.empty()) return false;
+  Itemset used;
+  for (const Item item : row) used.push_back(columns.of_item[item]);
+  normalize(used);
+  return used.size() < row.size();
+}
+
+void add_single_items(Tally& rows, Count wanted, const Borders& borders) {
+  Tally weights;
+  for (Count set = 0; set < borders.kept.size(); ++set) {
+    if (borders.kept[set].size() == 1) weights[{borders.kept[set].front()}] = borders.kept.counts[set];
+  }
+  // Within the margin, a rule can need hiding though no item is frequent.
+  if (weights.empty()) weights[{borders.sensitive.front().items.front()}] = 1;
+  Count weight_left = 0;
+  for (const auto& entry : weights) weight_left += entry.second;
+  for (const auto& [item, weight] : weights) {
+    const Count copies = Fraction{weight, weight_left}.floor_of(wanted);
+    rows[item] += copies;
+    wanted -= copies;
+    weight_left -= weight;
+  }
+}
+
+Database sorted_database(const Communicator& ranks, const Database& original, const Tally& rows) {
+  Count total = 0;
+  for (const auto& entry : rows) total += entry.second;
+  const auto share = ranks.share_of(total);
+  Database database{original.dictionary, {}, original.columns};
+  Count first = 0;
+  for (const auto& [items, copies] : rows) {
+    const Count end = std::min(first + copies, share.end);
+    for (Count row = std::max(first, share.begin); row < end; ++row) database.rows.append(items);
+    first += copies;
+  }
+  number_rows(ranks, database.rows);
+  return database;
+}
+
+}  // namespace ruleveil::classic
