@@ -8,8 +8,10 @@
 #include "io/item_finder.hpp"
 #include "io/ordered_output.hpp"
 #include "io/staged_file.hpp"
+#include "mining/frequent.hpp"
 #include "mining/rule_list.hpp"
 #include "parallel/threads.hpp"
+#include "report/phrases.hpp"
 #include "ruleveil/error.hpp"
 
 namespace ruleveil {
@@ -66,6 +68,26 @@ class Listing {
     if (settings.sort) show(*settings.sort);
   }
 
+  bool lists_every_itemset() const {
+    return settings_.itemsets == ItemsetKind::frequent && !query_.sort && query_.whole.one_of.empty() &&
+           query_.whole.none_of.empty();
+  }
+
+  void list_tree(const mining::ItemsetTree& tree) const {
+    std::vector<ItemsetTable> by_thread(thread_count());
+    write(tree.pieces(), [&](const ListText& spelling, Count piece, int thread, std::string& text) {
+      tree.expand(piece, by_thread[thread]);
+      spelling.add_itemsets(by_thread[thread], subject_.rows, text);
+    });
+    tell_total(tree.size(), tree.size());
+  }
+
+  void list_table(const ItemsetTable& table) const {
+    if (settings_.itemsets) return list_itemsets(table);
+    list_rules(table);
+  }
+
+ private:
   void list_itemsets(const ItemsetTable& table) const {
     std::vector<Count> positions = positions_of_kind(table, *settings_.itemsets);
     std::erase_if(positions, [&](Count position) { return !query_.whole.passes(table[position]); });
@@ -106,7 +128,6 @@ class Listing {
     runtime_.progress.note("The data is unchanged, and the rules that are left can give a withheld one away.");
   }
 
- private:
   void show(const Measure& measure) {
     if (std::ranges::find(shown_, measure.name, &Measure::name) == shown_.end()) shown_.push_back(measure);
   }
@@ -161,7 +182,7 @@ class Listing {
                        : settings_.itemsets == ItemsetKind::closed  ? "closed itemset"
                        : settings_.itemsets == ItemsetKind::maximal ? "maximal itemset"
                                                                     : "frequent itemset";
-    std::string text = fmt::format("Found {} {}{} with a count of {} or more", wanted, kind, wanted == 1 ? "" : "s",
+    std::string text = fmt::format("Found {} with a count of {} or more", counted(wanted, kind),
                                    settings_.thresholds.for_rows(subject_.rows).min_count);
     if (wanted == 0) text += "; lower the thresholds to find some";
     if (lines < wanted) {
@@ -181,11 +202,11 @@ class Listing {
       counter = std::max(counter, hidden_counter(rule.counts(table, subject_.rows), settings_.thresholds));
     }
     const std::string value = counter ? std::to_string(*counter) : "none";
-    runtime_.progress.note(
-        rules == 0 ? fmt::format("The rule on line {} is not among those found.", pattern.line)
-        : pattern.is_exact()
-            ? fmt::format("Withheld the rule on line {}: hidden counter {}.", pattern.line, value)
-            : fmt::format("Withheld {} matching line {}: greatest hidden counter {}.", rules, pattern.line, value));
+    runtime_.progress.note(rules == 0 ? fmt::format("The rule on line {} is not among those found.", pattern.line)
+                           : pattern.is_exact()
+                               ? fmt::format("Withheld the rule on line {}: hidden counter {}.", pattern.line, value)
+                               : fmt::format("Withheld {} matching line {}: greatest hidden counter {}.",
+                                             counted(rules, "rule"), pattern.line, value));
   }
 
   Runtime& runtime_;
@@ -224,9 +245,20 @@ void check_listing(const Communicator& ranks, const ListSettings& settings, cons
 
 void list_patterns(Runtime& runtime, const ItemsetTable& frequent, const ListSubject& subject,
                    const ListSettings& settings, const Screen& screen) {
+  Listing(runtime, subject, settings, screen).list_table(frequent);
+}
+
+void mine_and_list(Runtime& runtime, const Partition& rows, const ListSubject& subject, const ListSettings& settings,
+                   const Screen& screen) {
   const Listing listing(runtime, subject, settings, screen);
-  if (settings.itemsets) return listing.list_itemsets(frequent);
-  listing.list_rules(frequent);
+  runtime.begin_phase("mine");
+  const Count min_count = settings.thresholds.for_rows(subject.rows).min_count;
+  const auto mine = [&](auto miner) {
+    return miner(runtime, rows, subject.dictionary.size(), min_count, settings.limits);
+  };
+  if (listing.lists_every_itemset()) return listing.list_tree(mine(mine_frequent_tree));
+  const bool needs_all = settings.itemsets.value_or(ItemsetKind::frequent) == ItemsetKind::frequent;
+  listing.list_table(mine(needs_all ? mine_frequent : mine_closed_candidates));
 }
 
 }  // namespace ruleveil

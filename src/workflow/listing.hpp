@@ -7,6 +7,7 @@
 #include "mining/limits.hpp"
 #include "mining/measures.hpp"
 #include "parallel/runtime.hpp"
+#include "ruleveil/partition.hpp"
 
 // From frequent itemsets, however they were found, to the lists that a user asked for. Every call is collective.
 namespace ruleveil {
@@ -56,5 +57,9 @@ void check_listing(const Communicator& ranks, const ListSettings& settings, cons
 // frequent itemsets or, if closed or maximal ones are asked for, at least those.
 void list_patterns(Runtime& runtime, const ItemsetTable& frequent, const ListSubject& subject,
                    const ListSettings& settings, const Screen& screen);
+
+// The same from the rows themselves, holding no more itemsets than the settings call for.
+void mine_and_list(Runtime& runtime, const Partition& rows, const ListSubject& subject, const ListSettings& settings,
+                   const Screen& screen);
 
 }  // namespace ruleveil

@@ -2,7 +2,6 @@
 
 #include "io/database_file.hpp"
 #include "io/rule_reader.hpp"
-#include "mining/frequent.hpp"
 #include "records/estimates.hpp"
 #include "ruleveil/error.hpp"
 
@@ -26,19 +25,15 @@ void run_mine(Runtime& runtime, const MineJob& job, const Screen& screen) {
   const Database& database = data.database;
   ListSubject subject{database.dictionary, database.rows.total_rows, {}, job.reading.fold_case};
   if (withholds) subject.withheld = resolve_rules(runtime.ranks, secrets, database.dictionary);
+  if (!job.randomized) return mine_and_list(runtime, database.rows, subject, settings, screen);
 
   runtime.begin_phase("mine");
+  records::Estimator estimator(runtime.ranks, database, *job.randomized);
+  subject.support_error = [&](ItemSpan items) {
+    return estimator.estimate_of(items).standard_error / double(subject.rows);
+  };
   const Count min_count = settings.thresholds.for_rows(subject.rows).min_count;
-  if (job.randomized) {
-    records::Estimator estimator(runtime.ranks, database, *job.randomized);
-    subject.support_error = [&](ItemSpan items) {
-      return estimator.estimate_of(items).standard_error / double(subject.rows);
-    };
-    return list_patterns(runtime, estimator.mine(min_count, settings.limits), subject, settings, screen);
-  }
-  const ItemsetTable frequent =
-      mine_frequent(runtime, database.rows, database.dictionary.size(), min_count, settings.limits);
-  list_patterns(runtime, frequent, subject, settings, screen);
+  list_patterns(runtime, estimator.mine(min_count, settings.limits), subject, settings, screen);
 }
 
 }  // namespace ruleveil
