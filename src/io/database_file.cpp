@@ -2,65 +2,112 @@
 
 #include <fmt/core.h>
 
-#include <deque>
+#include <algorithm>
+#include <filesystem>
 
 #include "io/hdf5.hpp"
+#include "io/origin.hpp"
 #include "io/text/basket_writer.hpp"
-#include "io/text/dat_parser.hpp"
-#include "parallel/threads.hpp"
+#include "io/text/encoding.hpp"
+#include "io/text/release_writer.hpp"
 
 namespace ruleveil {
-
-struct Origin {
-  ReadOptions options;
-};
-
 namespace {
 
-Database read_files(Runtime& runtime, const std::vector<std::string>& paths, const ReadOptions& options) {
-  if (text::format_extension(paths.front()) == ".h5") return read_hdf5(runtime.ranks, paths.front());
-  std::vector<text::Body> bodies;
-  for (const std::string& path : paths) {
-    if (path != "-" && text::format_extension(path) != ".dat") throw input_error(path + " is not a .dat or .h5 file");
-    const text::TextFile file = text::open_text(runtime.ranks, path, options);
-    bodies.push_back({file, file.begin});
+bool is_hdf5(const std::string& path) { return format_of(path, nullptr) == FileFormat::hdf5; }
+
+void watch_inputs(const Communicator& ranks, const std::vector<std::string>& paths, Origin& origin) {
+  ranks.on_root([&] {
+    if (std::count(paths.begin(), paths.end(), "-") > 1) throw input_error("standard input can be read only once");
+    for (const std::string& path : paths) {
+      std::error_code unreadable;
+      if (is_hdf5(path) != is_hdf5(paths.front())) throw input_error("HDF5 and text cannot be read as one database");
+      if (std::filesystem::is_regular_file(path, unreadable))
+        origin.watched.push_back(std::make_shared<text::ByteFile>(path));
+    }
+  });
+}
+
+Database read_binary(Runtime& runtime, const std::vector<std::string>& paths, const ReadOptions& options) {
+  const bool names_columns = !options.ignore.empty() || !options.carry.empty() || !options.bins.empty() ||
+                             !options.where.empty() || !options.id_column.empty() || !options.label_column.empty();
+  if (names_columns || options.missing) {
+    throw input_error(paths.front() + " is HDF5 and is read as it is; give options on columns and cells to `convert`");
   }
-  const text::TextShare share(runtime.ranks, bodies, text::dat_dialect());
-  std::deque<text::DatParser> owned;
-  std::vector<text::BlockParser*> parsers(thread_count());
-  for (auto& parser : parsers) parser = &owned.emplace_back(share, bodies.front().file.cell_encoding);
-  Database database = text::collect_rows(runtime, share, parsers).database;
-  if (database.rows.total_rows == 0) throw input_error(bodies.front().file.name + " holds no transactions");
+  Database database = read_hdf5_files(runtime.ranks, paths);
+  if (database.rows.total_rows == 0) throw input_error(paths.front() + " holds no transactions");
+  if (options.fold_case && database.is_table()) throw input_error("give --fold-case to `convert`, for a table in HDF5");
+  if (options.fold_case) text::fold_case(runtime.ranks, nullptr, database);
+  runtime.progress.note(fmt::format("Read {} and {} from {} (HDF5)",
+                                    text::counted(database.rows.total_rows, "transaction"),
+                                    text::counted(database.dictionary.size(), "item"),
+                                    paths.size() == 1 ? paths.front() : text::counted(Count(paths.size()), "file")));
   return database;
 }
 
-char separator_for(const std::string& path) { return text::format_extension(path) == ".dat" ? ' ' : ','; }
+FileFormat output_format(const std::string& path, const Origin* origin) {
+  const std::optional<FileFormat> format = format_of(path, origin);
+  if (format && !(format == FileFormat::hdf5 && text::folded(path).ends_with(".gz"))) return *format;
+  throw input_error(
+      fmt::format("the name {} does not say which format to write; end it in .h5, or in .dat, .csv or "
+                  ".tsv{}, which .gz may follow",
+                  path, origin == nullptr ? "" : " or as the input does"));
+}
+
+void note_what_is_left_out(Progress& progress, const std::string& path, const text::Shape& shape,
+                           const ReadOptions& options) {
+  std::string names;
+  for (const text::Column& column : shape.columns) {
+    if (column.role == text::Role::ignored) names += (names.empty() ? "" : ", ") + text::shown(column.name);
+  }
+  if (!names.empty()) progress.note(fmt::format("{} will lack {}; --carry keeps a column unmined", path, names));
+  if (!options.where.empty()) progress.note(path + " will lack the rows that --where leaves out");
+}
 
 }  // namespace
 
 LoadedDatabase read_database(Runtime& runtime, const std::vector<std::string>& paths, const ReadOptions& options) {
-  LoadedDatabase loaded{read_files(runtime, paths, options), std::make_shared<Origin>(Origin{options})};
-  runtime.progress.note(fmt::format("Read {} transactions and {} items", loaded.database.rows.total_rows,
-                                    loaded.database.dictionary.size()));
+  const auto origin = std::make_shared<Origin>(Origin{options, text::format_extension(paths.front())});
+  watch_inputs(runtime.ranks, paths, *origin);
+  LoadedDatabase loaded{.origin = origin};
+  if (is_hdf5(paths.front())) {
+    loaded.database = read_binary(runtime, paths, options);
+  } else {
+    const std::vector<text::TextFile> files = text::open_texts(runtime.ranks, paths, options);
+    text::TextDatabase read =
+        text::read_text(runtime, text::find_shape(runtime.ranks, files, options), options.fold_case);
+    text::describe_reading(runtime, read, options.fold_case);
+    loaded = {std::move(read.database), origin, std::move(read.ids), std::move(read.labels)};
+    origin->text = std::move(read.origin);
+  }
+  origin->names = text::ItemNames(loaded.database.dictionary, options.fold_case);
   return loaded;
 }
 
-Database read_release(Runtime& runtime, const std::string& path, const Origin& origin) {
-  return read_files(runtime, {path}, origin.options);
-}
-
 void check_release_format(Runtime& runtime, const std::string& path, const LoadedDatabase& data) {
-  if (text::format_extension(path) != ".h5")
-    text::check_baskets(runtime.ranks, path, data.database, separator_for(path));
+  const FileFormat format = output_format(path, data.origin.get());
+  if (format == FileFormat::own_layout) {
+    note_what_is_left_out(runtime.progress, path, data.origin->text->shape, data.origin->options);
+  }
+  // Removing the item before it could turn a name such as #1 into the start of a comment.
+  const bool own_dat = format == FileFormat::own_layout && data.origin->text->shape.is_plain_dat();
+  if (format == FileFormat::hdf5 || (format == FileFormat::own_layout && !own_dat)) return;
+  text::check_baskets(runtime.ranks, path, data.database, own_dat ? ' ' : separator_of(format));
 }
 
 void write_database(Runtime& runtime, StagedFile& file, const Database& database) {
-  if (text::format_extension(file.path()) == ".h5") return write_hdf5(runtime.ranks, file, database);
-  text::write_baskets(runtime, file, database, separator_for(file.path()));
+  const FileFormat format = output_format(file.path(), nullptr);
+  if (format == FileFormat::hdf5) return write_hdf5(runtime.ranks, file, database);
+  text::write_baskets(runtime, file, database, separator_of(format));
 }
 
-void write_release(Runtime& runtime, StagedFile& file, const Database& release, std::span<const Edit>, const Origin&) {
-  write_database(runtime, file, release);
+void write_release(Runtime& runtime, StagedFile& file, const Database& release, std::span<const Edit> edits,
+                   const Origin& origin) {
+  runtime.ranks.on_root([&] {
+    for (const auto& input : origin.watched) input->require_unchanged();
+  });
+  if (output_format(file.path(), &origin) != FileFormat::own_layout) return write_database(runtime, file, release);
+  text::write_in_own_layout(runtime, file, *origin.text, origin.names, release.rows, edits);
 }
 
 }  // namespace ruleveil

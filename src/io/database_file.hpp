@@ -17,6 +17,8 @@ struct Origin;
 struct LoadedDatabase {
   Database database;
   std::shared_ptr<const Origin> origin;
+  std::vector<std::string> ids;     // with --id, the id of each local row; orders come sorted by it
+  std::vector<std::string> labels;  // with --label, each item's most frequent description, which may be empty
 };
 
 // Reads the files as one database, each rank its own part, and notes how they were read.
@@ -27,6 +29,11 @@ Database read_release(Runtime& runtime, const std::string& path, const Origin& o
 
 // Refuses, before the search, a path whose format cannot carry a release of this data faithfully.
 void check_release_format(Runtime& runtime, const std::string& path, const LoadedDatabase& data);
+
+// Refuses, before the search, a table whose release would show its edits, because a column of one of `items` and
+// another released column determine one another.
+void check_dependent_columns(Runtime& runtime, const LoadedDatabase& data, ItemSpan items,
+                             const std::vector<std::string>& release_paths);
 
 // Writes the database in the format that the file's extension names.
 void write_database(Runtime& runtime, StagedFile& file, const Database& database);

@@ -7,6 +7,7 @@
 #include "io/text/batches.hpp"
 #include "io/text/dat_parser.hpp"
 #include "io/text/encoding.hpp"
+#include "io/text/shape.hpp"
 
 namespace ruleveil::text {
 namespace {
@@ -26,16 +27,11 @@ bool is_formula(const std::string& name) {
 // from being taken for a separator or for a missing value.
 std::string csv_cell(const std::string& name) {
   if (is_formula(name)) return in_quotes(' ' + name);
-  return name.find_first_of(",;|\t\"\r\n") == nowhere ? name : in_quotes(name);
+  const bool missing = std::find(usual_missing.begin(), usual_missing.end(), name) != usual_missing.end();
+  return missing || name.find_first_of(",;|\t\"\r\n") != nowhere ? in_quotes(name) : name;
 }
 
 }  // namespace
-
-std::string in_quotes(std::string_view value) {
-  std::string text = "\"";
-  for (const char character : value) text.append(character == '"' ? 2 : 1, character);
-  return text + '"';
-}
 
 void check_baskets(const Communicator& ranks, const std::string& path, const Database& database, char separator) {
   ranks.agree([&] {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/staged_file.hpp"
+#include "io/text/records.hpp"
 #include "parallel/runtime.hpp"
 #include "ruleveil/database.hpp"
 
@@ -12,8 +13,5 @@ void check_baskets(const Communicator& ranks, const std::string& path, const Dat
 
 // Collective.
 void write_baskets(Runtime& runtime, StagedFile& file, const Database& database, char separator);
-
-// The value in double quotes, with its own quotes doubled.
-std::string in_quotes(std::string_view value);
 
 }  // namespace ruleveil::text

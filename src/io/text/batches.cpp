@@ -1,34 +1,65 @@
 #include "io/text/batches.hpp"
 
+#include "io/text/encoding.hpp"
 #include "io/text/text_share.hpp"
-#include "parallel/threads.hpp"
 
 namespace ruleveil::text {
+namespace {
 
-void write_batches(Runtime& runtime, StagedFile& file, Count batches, const FormatBatch& format) {
-  const Communicator& ranks = runtime.ranks;
-  const Count waves = (batches + wave_size() - 1) / wave_size();
-  const Count first_wave = ranks.sum_before(waves);
-  const Count all_waves = ranks.sum(waves);
+constexpr Count kept_bytes = 32 << 20;
+
+// Hands the text of batches `first` to `end` - 1 to the sink, in order.
+void format_batches(Count first, Count end, const FormatBatch& format, const StagedFile::Sink& sink) {
   std::vector<std::string> texts(wave_size());
+  const auto work = [&](Count task, Count slot, int thread) {
+    // Neighbouring slots share cache lines, so the text grows in a local.
+    std::string text = std::move(texts[slot]);
+    text.clear();
+    format(first + task, thread, text);
+    texts[slot] = std::move(text);
+  };
+  in_waves(end - first, work, [&](Count, Count slot) { sink(texts[slot]); });
+}
+
+// A compressed file has no offsets that can be known ahead, so ranks take turns, a wave at a time.
+void write_in_turns(Runtime& runtime, StagedFile& file, Count batches, const FormatBatch& format) {
+  const Count waves = (batches + wave_size() - 1) / wave_size();
+  const Count first_wave = runtime.ranks.sum_before(waves);
+  const Count all_waves = runtime.ranks.sum(waves);
   std::string joined;
   for (Count wave = 0; wave < all_waves; ++wave) {
     joined.clear();
-    ranks.agree([&] {
+    runtime.ranks.agree([&] {
       if (wave < first_wave || wave >= first_wave + waves) return;
       const Count first = (wave - first_wave) * wave_size();
-      const Count size = std::min(wave_size(), batches - first);
-      parallel_for(size, [&](Count slot, int thread) {
-        std::string text = std::move(texts[slot]);
-        text.clear();
-        format(first + slot, thread, text);
-        texts[slot] = std::move(text);
-      });
-      for (Count slot = 0; slot < size; ++slot) joined += texts[slot];
+      format_batches(first, std::min(batches, first + wave_size()), format, [&](auto text) { joined += text; });
     });
     file.append(joined);
     runtime.progress.advance(wave + 1, all_waves);
   }
+}
+
+// Ranks measure their text, and then write it at once. What does not fit in memory is formatted twice.
+void write_at_once(Runtime& runtime, StagedFile& file, Count batches, const FormatBatch& format) {
+  std::vector<std::string> kept;
+  Count size = 0;
+  runtime.ranks.agree([&] {
+    format_batches(0, batches, format, [&](std::string_view text) {
+      size += Count(text.size());
+      if (size <= kept_bytes) kept.emplace_back(text);
+    });
+  });
+  file.append_pieces(size, [&](const StagedFile::Sink& sink) {
+    for (const std::string& text : kept) sink(text);
+    format_batches(Count(kept.size()), batches, format, sink);
+  });
+}
+
+}  // namespace
+
+void write_batches(Runtime& runtime, StagedFile& file, Count batches, const FormatBatch& format) {
+  const bool compressed = folded(file.path()).ends_with(".gz");
+  (compressed || runtime.ranks.size() == 1 ? write_in_turns : write_at_once)(runtime, file, batches, format);
 }
 
 }  // namespace ruleveil::text

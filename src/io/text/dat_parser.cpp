@@ -33,36 +33,40 @@ const char* DatParser::parse_numbers(const char* place, std::vector<Item>& items
   }
 }
 
+void DatParser::parse_names(const Record& record, Count block, std::vector<Item>& items) {
+  const auto place = [&] { return place_of(share_.file_name(block), record.line); };
+  for (const Cell& cell : record.cells) {
+    auto known = of_text_.find(cell.text);
+    if (known == of_text_.end()) {
+      names_.push_back(checked_name(cell.text, encoding_, share_.dialect().limits, place));
+      if (names_.back().empty()) throw input_error(place() + ": an item is invisible; separate items by plain spaces");
+      known = of_text_.emplace(cell.text, Item(names_.size() - 1)).first;
+    }
+    items.push_back(known->second);
+  }
+}
+
 void DatParser::parse(Count block, Partition& rows) {
   share_.open(block, buffer_);
-  const Dialect& dialect = share_.dialect();
   const char* const end = buffer_.data() + buffer_.size();
   Record record;
   Count line = share_.block(block).first_line;
   for (const char* place = buffer_.data(); place < end; ++line) {
     const char* next = parse_numbers(place, rows.items);
-    if (next == nullptr || next - place > dialect.limits.line_bytes) {
+    bool comment = false;
+    if (next == nullptr || next - place > share_.dialect().limits.line_bytes) {
       rows.items.resize(rows.offsets.back());
-      RecordCursor cursor({place, end}, dialect, share_.file_name(block), line);
+      RecordCursor cursor({place, end}, share_.dialect(), share_.file_name(block), line);
       cursor.next(record);
+      parse_names(record, block, rows.items);
       next = place + cursor.offset();
-      for (const Cell& cell : record.cells) {
-        auto known = of_text_.find(cell.text);
-        if (known == of_text_.end()) {
-          names_.push_back(checked_name(cell.text, encoding_, dialect.limits,
-                                        [&] { return place_of(share_.file_name(block), line); }));
-          known = of_text_.emplace(cell.text, Item(names_.size() - 1)).first;
-        }
-        rows.items.push_back(known->second);
-      }
-    } else {
-      record.comment = false;
+      comment = record.comment;
     }
     place = next;
     if (Count(rows.items.size()) > rows.offsets.back()) {
       rows.offsets.push_back(Count(rows.items.size()));
     } else {
-      ++(record.comment ? skipped_.comments : skipped_.empty_rows);
+      count_skipped(comment ? RowKind::comment : RowKind::empty);
     }
   }
 }

@@ -7,12 +7,6 @@ namespace ruleveil::text {
 // The dialect of FIMI and SPMF files.
 Dialect dat_dialect();
 
-// What reading passed over, on one thread or in all.
-struct Skipped {
-  Count empty_rows = 0;
-  Count comments = 0;
-};
-
 // Reads lines of small whole numbers without cutting them into cells or hashing them.
 class alignas(64) DatParser : public BlockParser {
  public:
@@ -20,11 +14,11 @@ class alignas(64) DatParser : public BlockParser {
 
   void parse(Count block, Partition& rows) override;
   const std::vector<std::string>& names() const override { return names_; }
-  const Skipped& skipped() const { return skipped_; }
 
  private:
   const char* parse_numbers(const char* place, std::vector<Item>& items);
   Item add_number(std::uint32_t value);
+  void parse_names(const Record& record, Count block, std::vector<Item>& items);
 
   const TextShare& share_;
   std::string encoding_;
@@ -32,7 +26,6 @@ class alignas(64) DatParser : public BlockParser {
   std::vector<Item> of_value_;
   TextMap<Item> of_text_;
   std::vector<std::string> names_;
-  Skipped skipped_;
 };
 
 }  // namespace ruleveil::text

@@ -50,7 +50,9 @@ std::string canonical_encoding(const std::string& name) {
   const auto converter = open_converter(name);
   const char* internal = ucnv_getName(converter.getAlias(), &status);
   const char* standard = ucnv_getStandardName(internal, "IANA", &status);
-  return standard == nullptr ? internal : standard;
+  const std::string canonical = standard == nullptr ? internal : standard;
+  // Without a byte-order mark, these two come from Windows.
+  return canonical == "UTF-16" || canonical == "UTF-32" ? canonical + "LE" : canonical;
 }
 
 bool extends_ascii(const std::string& encoding) {
@@ -101,6 +103,11 @@ std::optional<std::string> decode_name(std::string_view bytes, const std::string
   if (U_FAILURE(status)) throw machine_error("the Unicode tables of ICU cannot be loaded");
   icu::UnicodeString name = composer->normalize(icu::UnicodeString::fromUTF8(*decoded), status);
   return to_utf8(name.findAndReplace(u"\r\n", u"\n").findAndReplace(u"\u00a0", u" ").trim());
+}
+
+std::string decode_leniently(std::string_view bytes, const std::string& encoding) {
+  auto name = decode_name(bytes, encoding);
+  return name ? std::move(*name) : std::string(bytes);
 }
 
 std::string folded(std::string_view name) { return to_utf8(icu::UnicodeString::fromUTF8(name).foldCase()); }

@@ -38,6 +38,9 @@ class Transcoder {
 // The bytes as UTF-8 with composed accents and no blanks at either end, or nothing if they do not decode.
 std::optional<std::string> decode_name(std::string_view bytes, const std::string& encoding);
 
+// The same, except that bytes which do not decode are left as they are.
+std::string decode_leniently(std::string_view bytes, const std::string& encoding);
+
 // A form that is equal for names that differ only in letter case.
 std::string folded(std::string_view name);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "io/text/encoding.hpp"
 #include "io/text/text_file.hpp"
@@ -43,6 +44,7 @@ void RecordCursor::find_line_end(std::size_t from) {
   next_line_ = std::min(line_end_ + 1, text_.size());
   // DOS ended a file with the byte 1A.
   while (line_end_ > from && (text_[line_end_ - 1] == '\r' || text_[line_end_ - 1] == '\x1a')) --line_end_;
+  line_break_ = line_end_;
   if (Count(line_end_ - offset_) > dialect_.limits.line_bytes) {
     throw long_line_error(place_of(file_name_, line_), dialect_.limits);
   }
@@ -71,10 +73,14 @@ std::size_t RecordCursor::find_separator(std::size_t from) const {
   return from;
 }
 
+std::size_t RecordCursor::skip_blanks(std::size_t from) const {
+  while (from < line_end_ && dialect_.is_blank(text_[from])) ++from;
+  return from;
+}
+
 // Returns where the cell ends.
 std::size_t RecordCursor::read_cell(std::size_t begin, Cell& cell) {
-  std::size_t first = begin;
-  while (first < line_end_ && dialect_.is_blank(text_[first])) ++first;
+  const std::size_t first = skip_blanks(begin);
   const bool opens = first < line_end_ && dialect_.quoting != Quoting::none &&
                      (text_[first] == '"' || (text_[first] == '\'' && dialect_.quoting == Quoting::backslash));
   const std::size_t closing = opens ? find_closing_quote(first, cell) : first;
@@ -95,33 +101,99 @@ std::size_t RecordCursor::read_cell(std::size_t begin, Cell& cell) {
   cell.escaped = cell.escaped && cell.quoted;
   cell.raw = text_.substr(begin, end - begin);
   cell.text = cell.quoted ? text_.substr(first + 1, closing - first - 1) : text_.substr(first, last - first);
+  while (cell.text.starts_with(' ')) cell.text.remove_prefix(1);
+  while (cell.text.ends_with(' ')) cell.text.remove_suffix(1);
   return end;
+}
+
+void RecordCursor::cut_trailing_comment() {
+  char open_quote = 0;
+  for (std::size_t place = offset_; place < line_end_; ++place) {
+    const char byte = text_[place];
+    if (byte == '\\') {
+      ++place;
+    } else if (byte == '\'' || byte == '"') {
+      open_quote = open_quote == 0 ? byte : open_quote == byte ? char(0) : open_quote;
+    } else if (byte == '%' && open_quote == 0 && dialect_.is_blank(text_[place - 1])) {
+      for (line_end_ = place; dialect_.is_blank(text_[line_end_ - 1]);) --line_end_;
+    }
+  }
+}
+
+void RecordCursor::read_sparse_cells(std::size_t brace, Record& record) {
+  const auto refusal = [&] {
+    return input_error(place_of(file_name_, line_) + ": a sparse row is written {INDEX VALUE, INDEX VALUE}");
+  };
+  const std::size_t whole_line = line_end_;
+  while (dialect_.is_blank(text_[line_end_ - 1])) --line_end_;
+  if (text_[--line_end_] != '}') throw refusal();
+  record.sparse = true;
+  record.columns.clear();
+  for (std::size_t place = skip_blanks(brace + 1); place < line_end_; place = skip_blanks(place + 1)) {
+    const auto index = std::from_chars(&text_[place], &text_[line_end_], record.columns.emplace_back());
+    if (index.ec != std::errc{} || !dialect_.is_blank(*index.ptr)) throw refusal();
+    place = read_cell(skip_blanks(index.ptr - text_.data()), record.cells.emplace_back());
+  }
+  line_end_ = whole_line;
+}
+
+void RecordCursor::read_cells(Record& record) {
+  std::size_t place = skip_blanks(offset_);
+  if (dialect_.quoting == Quoting::backslash) {
+    cut_trailing_comment();
+    if (place < line_end_ && text_[place] == '{') return read_sparse_cells(place, record);
+  }
+  if (dialect_.separator == ' ') {
+    while (place < line_end_) place = skip_blanks(read_cell(place, record.cells.emplace_back()));
+    return;
+  }
+  for (place = offset_; (place = read_cell(place, record.cells.emplace_back())) < line_end_;) {
+    ++place;
+    if (dialect_.spaced && place < line_end_ && text_[place] == ' ') ++place;
+  }
+}
+
+void RecordCursor::begin_record(Record& record) {
+  record.line = line_;
+  record.sparse = false;
+  record.cells.clear();
+  find_line_end(offset_);
+  const std::size_t first = skip_blanks(offset_);
+  record.comment = first < line_end_ && dialect_.comment_marks.find(text_[first]) != nowhere;
+}
+
+void RecordCursor::end_record(Record& record) {
+  record.raw = text_.substr(offset_, line_end_ - offset_);
+  record.line_end = text_.substr(line_break_, next_line_ - line_break_);
+  offset_ = next_line_;
+  ++line_;
 }
 
 bool RecordCursor::next(Record& record) {
   if (offset_ == text_.size()) return false;
-  record.line = line_;
-  record.cells.clear();
-  find_line_end(offset_);
-  std::size_t place = offset_;
-  const auto skip_blanks = [&] {
-    while (place < line_end_ && dialect_.is_blank(text_[place])) ++place;
-    return place < line_end_;
-  };
-  record.comment = skip_blanks() && dialect_.comment_marks.find(text_[place]) != nowhere;
-  if (!record.comment && dialect_.separator == ' ') {
-    while (skip_blanks()) place = read_cell(place, record.cells.emplace_back());
-  } else if (!record.comment) {
-    for (place = offset_; (place = read_cell(place, record.cells.emplace_back())) < line_end_;) {
-      ++place;
-      if (dialect_.spaced && place < line_end_ && text_[place] == ' ') ++place;
-    }
-  }
-  record.raw = text_.substr(offset_, line_end_ - offset_);
-  record.line_end = text_.substr(line_end_, next_line_ - line_end_);
-  offset_ = next_line_;
-  ++line_;
+  begin_record(record);
+  if (!record.comment) read_cells(record);
+  end_record(record);
   return true;
+}
+
+bool RecordCursor::next_line(Record& record) {
+  if (offset_ == text_.size()) return false;
+  begin_record(record);
+  end_record(record);
+  return true;
+}
+
+std::string in_quotes(std::string_view value) {
+  std::string text = "\"";
+  for (const char character : value) text.append(character == '"' ? 2 : 1, character);
+  return text + '"';
+}
+
+Record first_record(std::string_view text, const Dialect& dialect) {
+  Record record;
+  RecordCursor(text, dialect, "a row", 1).next(record);
+  return record;
 }
 
 std::string place_of(std::string_view file_name, Count line) { return fmt::format("{}, line {}", file_name, line); }

@@ -40,7 +40,9 @@ struct Record {
   std::string_view line_end;
   Count line = 0;
   bool comment = false;
-  std::vector<Cell> cells;  // none in a comment
+  bool sparse = false;               // an ARFF row such as {0 t, 3 x}
+  std::vector<Cell> cells;           // none in a comment
+  std::vector<std::size_t> columns;  // of a sparse row's cells
 
   // The cells that are not blank.
   std::size_t filled() const;
@@ -56,6 +58,8 @@ class RecordCursor {
       : text_(text), dialect_(dialect), file_name_(file_name), line_(first_line) {}
 
   bool next(Record& record);
+  // The same without cells, for text that has no quoting.
+  bool next_line(Record& record);
   std::size_t offset() const { return offset_; }
   Count line() const { return line_; }
 
@@ -64,15 +68,28 @@ class RecordCursor {
   std::size_t find_closing_quote(std::size_t opening, Cell& cell) const;
   std::size_t find_separator(std::size_t from) const;
   std::size_t read_cell(std::size_t begin, Cell& cell);
+  std::size_t skip_blanks(std::size_t from) const;
+  void cut_trailing_comment();
+  void read_sparse_cells(std::size_t brace, Record& record);
+  void read_cells(Record& record);
+  void begin_record(Record& record);
+  void end_record(Record& record);
 
   std::string_view text_;
   const Dialect& dialect_;
   std::string_view file_name_;
   Count line_;
   std::size_t offset_ = 0;
-  std::size_t line_end_ = 0;   // of the line being read
-  std::size_t next_line_ = 0;  // after its line end
+  std::size_t line_end_ = 0;    // of the line being read, without a trailing comment
+  std::size_t line_break_ = 0;  // where its line end starts
+  std::size_t next_line_ = 0;   // after its line end
 };
+
+// The value in double quotes, with its own quotes doubled.
+std::string in_quotes(std::string_view value);
+
+// The first record of the text, which may be empty.
+Record first_record(std::string_view text, const Dialect& dialect);
 
 // "FILE, line N"
 std::string place_of(std::string_view file_name, Count line);

@@ -123,6 +123,11 @@ CollectedRows collect_rows(Runtime& runtime, const TextShare& share, const std::
   });
   normalize_rows(rows);
   number_rows(runtime.ranks, rows);
+  for (const BlockParser* parser : parsers) {
+    for (std::size_t kind = 0; kind < collected.skipped.size(); ++kind)
+      collected.skipped[kind] += parser->skipped()[kind];
+  }
+  runtime.ranks.sum(collected.skipped);
   return collected;
 }
 

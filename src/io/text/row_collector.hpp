@@ -20,6 +20,12 @@ struct TextHash {
 template <class Value>
 using TextMap = std::unordered_map<std::string, Value, TextHash, std::equal_to<>>;
 
+// What a record is. Only data, and empty rows, reach a release.
+enum class RowKind { data, empty, comment, repeated_header, filtered, incomplete };
+
+// The records of each kind that reading passed over.
+using Skipped = std::array<Count, std::size_t(RowKind::incomplete) + 1>;
+
 // One thread's parser. It numbers names as it meets them.
 class BlockParser {
  public:
@@ -28,17 +34,25 @@ class BlockParser {
   virtual void parse(Count block, Partition& rows) = 0;
   // A name may be listed more than once.
   virtual const std::vector<std::string>& names() const = 0;
+  const Skipped& skipped() const { return skipped_; }
+
+ protected:
+  void count_skipped(RowKind kind) { ++skipped_[std::size_t(kind)]; }
+
+ private:
+  Skipped skipped_{};
 };
 
 struct CollectedRows {
   Database database;
   std::vector<Count> block_rows;  // the first local row of each block, and then the number of rows
+  Skipped skipped{};              // over all ranks
 };
 
 // Parses this rank's blocks, with one parser for each thread, and numbers the items over all ranks. Collective.
 CollectedRows collect_rows(Runtime& runtime, const TextShare& share, const std::vector<BlockParser*>& parsers);
 
-// The distinct texts of all ranks, in no stated order. Collective.
+// The distinct texts of all ranks, in one order on all of them. Collective.
 std::vector<std::string> distinct_texts(const Communicator& ranks, const std::vector<std::string_view>& mine);
 
 // Sorts each row and drops its repeats.

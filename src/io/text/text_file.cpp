@@ -142,6 +142,14 @@ TextFile open_text(const Communicator& ranks, const std::string& path, const Rea
   return file;
 }
 
+std::vector<TextFile> open_texts(const Communicator& ranks, const std::vector<std::string>& paths,
+                                 const ReadOptions& options) {
+  std::vector<TextFile> files;
+  files.reserve(paths.size());
+  for (const std::string& path : paths) files.push_back(open_text(ranks, path, options));
+  return files;
+}
+
 std::string read_head(const Communicator& ranks, const TextFile& file, Count begin, Count length) {
   std::string head;
   ranks.on_root([&] { file.bytes->read(begin, std::min(file.end, begin + length), head); });

@@ -23,6 +23,8 @@ struct TextFile {
 
 // `-` is standard input. Refuses what is not text. Collective.
 TextFile open_text(const Communicator& ranks, const std::string& path, const ReadOptions& options);
+std::vector<TextFile> open_texts(const Communicator& ranks, const std::vector<std::string>& paths,
+                                 const ReadOptions& options);
 
 // Up to `length` bytes of the text from offset `begin`, on all ranks. Collective.
 std::string read_head(const Communicator& ranks, const TextFile& file, Count begin, Count length);

@@ -1,0 +1,141 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/random.hpp"
+#include "io/origin.hpp"
+#include "io/text/row_walker.hpp"
+
+namespace ruleveil {
+namespace {
+
+constexpr Count most_rows = 1 << 16;
+constexpr Count most_cells = 1 << 21;
+// The chance that any pair of unrelated columns is taken for a dependent one.
+constexpr double false_alarm = 1e-3;
+
+using Value = std::uint64_t;
+constexpr Value missing = 0;
+
+// A released column in a sample of the rows, which is the same on any number of ranks.
+struct SampledColumn {
+  std::string name;
+  bool editable = false;
+  std::vector<Value> cells;  // as the recipient sees them
+  std::vector<Value> items;  // as they are mined
+};
+
+bool is_sampled(Count row, Count total_rows, std::size_t columns) {
+  const Count wanted = std::min(most_rows, most_cells / Count(columns) + 1);
+  return Count(Random({std::uint64_t(row)}).below(total_rows)) < wanted;
+}
+
+// `mine` holds, for each sampled row and each column, a cell and an item.
+void share_sample(const Communicator& ranks, const std::string& mine, std::vector<SampledColumn>& columns) {
+  const std::string all = ranks.all_gather(mine);
+  for (ByteReader reader(all, "a message"); !reader.at_end();) {
+    for (SampledColumn& column : columns) {
+      column.cells.push_back(reader.get<Value>());
+      column.items.push_back(reader.get<Value>());
+    }
+  }
+}
+
+std::vector<SampledColumn> sample_items(const Communicator& ranks, const Database& data) {
+  std::vector<SampledColumn> columns;
+  for (const std::string& name : data.columns.names) columns.push_back({name});
+  ByteWriter mine;
+  for (Count row = 0; row < data.rows.size(); ++row) {
+    if (!is_sampled(data.rows.first_row + row, data.rows.total_rows, columns.size())) continue;
+    std::vector<Value> values(columns.size(), missing);
+    for (const Item item : data.rows[row]) values[data.columns.of_item[item]] = Value(item) + 1;
+    for (const Value value : values) mine.put(value).put(value);
+  }
+  share_sample(ranks, mine.bytes(), columns);
+  return columns;
+}
+
+std::vector<SampledColumn> sample_text(const Communicator& ranks, const Origin& origin) {
+  const text::TextOrigin& text = *origin.text;
+  std::vector<SampledColumn> columns;
+  std::vector<std::size_t> released;
+  for (std::size_t cell = 0; cell < text.shape.columns.size(); ++cell) {
+    const text::Column& column = text.shape.columns[cell];
+    if (column.role != text::Role::mined && column.role != text::Role::carried) continue;
+    columns.push_back({column.name});
+    released.push_back(cell);
+  }
+  const auto sample = [&](text::RowWalker& walker, ByteWriter& findings) {
+    if (!is_sampled(text.first_row + walker.row(), text.total_rows, columns.size())) return;
+    std::vector<Value> items(text.shape.columns.size(), missing);
+    for (const text::FoundItem& found : walker.items()) items[found.cell] = Value(found.item) + 1;
+    for (const std::size_t column : released) {
+      const text::Cell& cell = walker.record().cells[column];
+      findings.put(text.shape.is_missing(cell) ? missing : Value(text::TextHash{}(cell.text) | 1)).put(items[column]);
+    }
+  };
+  share_sample(ranks, text::visit_rows(ranks, text, origin.names, sample), columns);
+  return columns;
+}
+
+// Whether rows with equal keys always have equal values, beyond chance. Keys that seldom repeat show nothing to a
+// recipient, and neither do values that hardly vary.
+bool determines(const std::vector<Value>& keys, const std::vector<Value>& values, double least_surprise) {
+  std::unordered_map<Value, Value> value_of_key;
+  std::unordered_map<Value, Count> rows_of_value;
+  Count rows = 0;
+  for (std::size_t row = 0; row < keys.size(); ++row) {
+    if (keys[row] == missing || values[row] == missing) continue;
+    if (value_of_key.try_emplace(keys[row], values[row]).first->second != values[row]) return false;
+    ++rows_of_value[values[row]];
+    ++rows;
+  }
+  const Count repeats = rows - Count(value_of_key.size());
+  if (repeats == 0 || 4 * repeats < rows) return false;
+  Count equal_pairs = 0;
+  for (const auto& entry : rows_of_value) equal_pairs += entry.second * entry.second;
+  return -double(repeats) * std::log(double(equal_pairs) / double(rows * rows)) > least_surprise;
+}
+
+Error dependence_error(const std::string& key, const std::string& value, const std::string& other, bool from_text) {
+  return input_error(fmt::format(
+      "the column {} determines {}, so an edit of one would show in the other; leave one out of the release with "
+      "--ignore {}{}",
+      text::shown(key), text::shown(value),
+      other.find_first_of(" ,'\"$;&|()<>*") == std::string::npos ? other : text::shown(other),
+      from_text ? "" : ", when you convert the table"));
+}
+
+}  // namespace
+
+void check_dependent_columns(Runtime& runtime, const LoadedDatabase& data, ItemSpan items,
+                             const std::vector<std::string>& release_paths) {
+  const Database& database = data.database;
+  if (!database.is_table() || items.empty()) return;
+  const bool as_text = std::any_of(release_paths.begin(), release_paths.end(), [&](const std::string& path) {
+    return format_of(path, data.origin.get()) == FileFormat::own_layout;
+  });
+  std::vector<SampledColumn> columns =
+      as_text ? sample_text(runtime.ranks, *data.origin) : sample_items(runtime.ranks, database);
+  Count pairs = 0;
+  for (SampledColumn& column : columns) {
+    column.editable = std::any_of(items.begin(), items.end(), [&](Item item) {
+      return database.columns.names[database.columns.of_item[item]] == column.name;
+    });
+    pairs += Count(column.editable) * 2 * Count(columns.size() - 1);
+  }
+  const double least_surprise = std::log(double(pairs) / false_alarm);
+  for (const SampledColumn& edited : columns) {
+    for (const SampledColumn& other : columns) {
+      if (!edited.editable || &other == &edited) continue;
+      const bool from_text = data.origin->text.has_value();
+      if (determines(other.cells, edited.items, least_surprise))
+        throw dependence_error(other.name, edited.name, other.name, from_text);
+      if (determines(edited.cells, other.cells, least_surprise))
+        throw dependence_error(edited.name, other.name, other.name, from_text);
+    }
+  }
+}
+
+}  // namespace ruleveil

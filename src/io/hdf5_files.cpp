@@ -1,0 +1,67 @@
+#include <algorithm>
+#include <utility>
+
+#include "io/hdf5.hpp"
+#include "io/origin.hpp"
+#include "parallel/rows.hpp"
+
+namespace ruleveil {
+namespace {
+
+// The files are a table together only if each is one, with the same columns.
+Columns joined_columns(const std::vector<Database>& parts, const Dictionary& dictionary) {
+  Columns columns{parts.front().columns.names};
+  const auto is_alike = [&](const Database& part) { return part.is_table() && part.columns.names == columns.names; };
+  if (!std::all_of(parts.begin(), parts.end(), is_alike)) return {};
+  columns.of_item.resize(dictionary.size());
+  for (const Database& part : parts) {
+    for (Item item = 0; item < part.dictionary.size(); ++item) {
+      columns.of_item[*dictionary.find(part.dictionary.name(item))] = part.columns.of_item[item];
+    }
+  }
+  return columns;
+}
+
+// Sends each row to the rank that owns it in the whole, as its length and then its items.
+void deal_rows(const Communicator& ranks, const Partition& part, Count first_row, const std::vector<Count>& rank_ends,
+               Partition& rows) {
+  std::vector<std::vector<Item>> outgoing(ranks.size());
+  for (Count row = 0; row < part.size(); ++row) {
+    const auto owner = std::upper_bound(rank_ends.begin(), rank_ends.end(), first_row + part.first_row + row);
+    std::vector<Item>& message = outgoing[owner - rank_ends.begin()];
+    message.push_back(Item(part[row].size()));
+    message.insert(message.end(), part[row].begin(), part[row].end());
+  }
+  for (const std::vector<Item>& message : ranks.exchange(std::move(outgoing))) {
+    for (std::size_t place = 0; place < message.size(); place += 1 + message[place]) {
+      rows.append(std::span(message).subspan(place + 1, message[place]));
+    }
+  }
+}
+
+}  // namespace
+
+Database read_hdf5_files(const Communicator& ranks, const std::vector<std::string>& paths) {
+  if (paths.size() == 1) return read_hdf5(ranks, paths.front());
+  std::vector<Database> parts;
+  std::vector<std::string> names;
+  Count total_rows = 0;
+  for (const std::string& path : paths) {
+    const Database& part = parts.emplace_back(read_hdf5(ranks, path));
+    names.insert(names.end(), part.dictionary.names().begin(), part.dictionary.names().end());
+    total_rows += part.rows.total_rows;
+  }
+  Database whole{Dictionary(std::move(names))};
+  whole.columns = joined_columns(parts, whole.dictionary);
+  const std::vector<Count> rank_ends = ranks.all_gather(std::vector{ranks.share_of(total_rows).end});
+  Count first_row = 0;
+  for (Database& part : parts) {
+    text::rename_items(part.dictionary.names(), whole.dictionary, part.rows);
+    deal_rows(ranks, part.rows, first_row, rank_ends, whole.rows);
+    first_row += std::exchange(part, {}).rows.total_rows;
+  }
+  number_rows(ranks, whole.rows);
+  return whole;
+}
+
+}  // namespace ruleveil

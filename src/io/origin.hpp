@@ -1,0 +1,28 @@
+#pragma once
+
+#include "io/database_file.hpp"
+#include "io/text/text_reader.hpp"
+
+namespace ruleveil {
+
+struct Origin {
+  ReadOptions options;
+  std::string extension;
+  text::ItemNames names;
+  std::optional<text::TextOrigin> text;                  // none for HDF5
+  std::vector<std::shared_ptr<text::ByteFile>> watched;  // on rank 0, the inputs that must not change
+};
+
+// What a path's extension asks for. The last three hold one basket a line.
+enum class FileFormat { own_layout, hdf5, dat, csv, tsv };
+
+// Nothing for an extension that names no format. Without an origin, it is never `own_layout`.
+std::optional<FileFormat> format_of(const std::string& path, const Origin* origin);
+
+// Of baskets in that format.
+char separator_of(FileFormat format);
+
+// Reads several HDF5 files as one database. Collective.
+Database read_hdf5_files(const Communicator& ranks, const std::vector<std::string>& paths);
+
+}  // namespace ruleveil

@@ -1,0 +1,155 @@
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "io/text/sample.hpp"
+#include "io/text/values.hpp"
+
+namespace ruleveil::text {
+namespace {
+
+// Fewer lines than this may count up by chance.
+constexpr Count least_counting_lines = 4;
+
+std::optional<Count> whole_number(const Cell& cell) {
+  Count number = 0;
+  const auto read = std::from_chars(cell.text.data(), cell.text.data() + cell.text.size(), number);
+  return is_whole_number(cell.text) && read.ec == std::errc{} ? std::optional(number) : std::nullopt;
+}
+
+void learn_gap(const Sample& sample, Shape& shape) {
+  shape.gap = shape.dialect.gap();
+  const auto split = std::find_if(sample.begin(), sample.end(), [](const Record& row) { return row.cells.size() > 1; });
+  if (split == sample.end() || shape.dialect.separator != ' ') return;
+  shape.gap = {split->cells[0].raw.data() + split->cells[0].raw.size(), split->cells[1].raw.data()};
+}
+
+void learn_padding(const Sample& sample, Shape& shape) {
+  const std::size_t width = usual_width(sample);
+  if (std::any_of(sample.begin(), sample.end(), [&](const Record& row) { return row.cells.size() != width; })) return;
+  for (const Record& row : sample) {
+    if (!shape.is_missing(row.cells.back())) continue;
+    shape.padded_width = width;
+    shape.padding = row.cells.back().raw;
+  }
+}
+
+bool is_absent(const Cell& cell, const Shape& shape) {
+  if (shape.layout != Layout::onehot) return shape.is_missing(cell);
+  return shape.blank_is_false ? cell.text.empty() : !cell.text.empty() && parse_flag(cell.text) == false;
+}
+
+bool uses_blank_for_false(const Sample& sample, const Shape& shape) {
+  Count blanks_over_words = 0;
+  for (const Record& row : sample) {
+    for (std::size_t column = 0; column < shape.columns.size(); ++column) {
+      const std::string_view text = row.cells[column].text;
+      if (shape.columns[column].role == Role::mined && parse_flag(text) == false)
+        blanks_over_words += text.empty() ? 1 : -1;
+    }
+  }
+  return blanks_over_words > 0;
+}
+
+// Each column's own spelling if it has one, else that of another column, else the layout's.
+void learn_absent(const Sample& sample, Shape& shape) {
+  std::vector<std::optional<std::string_view>> own(shape.columns.size());
+  std::string fallback = shape.layout == Layout::onehot ? "0" : shape.layout == Layout::arff ? "?" : "";
+  if (shape.dialect.separator == ' ' && shape.is_table() && !shape.missing.empty()) fallback = shape.missing.front();
+  for (const Record& row : sample) {
+    for (std::size_t column = 0; column < own.size(); ++column) {
+      if (own[column] || shape.columns[column].role != Role::mined || !is_absent(row.cells[column], shape)) continue;
+      own[column] = row.cells[column].raw;
+      fallback = *own[column];
+    }
+  }
+  for (std::size_t column = 0; column < own.size(); ++column)
+    shape.columns[column].absent = own[column].value_or(fallback);
+}
+
+void learn_spelling(const Sample& sample, std::size_t number, const ReadOptions& options, Column& column) {
+  std::size_t filled = 0;
+  std::size_t quoted = 0;
+  if (options.decimal_mark) column.decimal_mark = *options.decimal_mark;
+  for (const Record& row : sample) {
+    const Cell& cell = row.cells[number];
+    filled += std::size_t(!cell.text.empty());
+    quoted += std::size_t(!cell.text.empty() && cell.quoted);
+    if (column.decimal_mark == 0) column.decimal_mark = evident_decimal_mark(cell.text);
+  }
+  column.quoted = 2 * quoted > filled;
+  if (column.role == Role::index && !sample.empty()) {
+    const auto is_zero = [&](const Record& row) { return row.cells[number].text == "0"; };
+    column.first_number = std::any_of(sample.begin(), sample.end(), is_zero) ? 0 : 1;
+  }
+}
+
+// A column that counts lines would show a gap where one was removed.
+void find_counter(const Sample& sample, std::size_t number, Shape& shape) {
+  const std::optional<Count> first = whole_number(sample.front().cells[number]);
+  if (!first) return;
+  std::map<std::string_view, Count> lines_of_order;
+  bool counts_file = true;
+  bool counts_orders = *first <= 1;
+  for (const Record& row : sample) {
+    const std::optional<Count> value = whole_number(row.cells[number]);
+    const Count position = lines_of_order[row.cells[shape.id_column].text]++;
+    counts_file = counts_file && value && *value - *first == &row - sample.data();
+    counts_orders = counts_orders && value && *value - *first == position;
+  }
+  const auto later_lines = Count(sample.size() - lines_of_order.size());
+  Column& column = shape.columns[number];
+  if (counts_orders && later_lines >= least_counting_lines) column.role = Role::position;
+  if (counts_file && Count(sample.size()) > least_counting_lines) column.role = Role::index;
+  column.first_number = *first;
+}
+
+// Whether lines with one value in the column `key` nearly always agree on the column `number`.
+std::optional<bool> follows(const Sample& sample, std::size_t number, std::size_t key) {
+  std::map<std::string_view, std::string_view> first_values;
+  Count agreeing = 0;
+  for (const Record& row : sample) {
+    const auto entry = first_values.try_emplace(row.cells[key].text, row.cells[number].text);
+    agreeing += Count(!entry.second && entry.first->second == row.cells[number].text);
+  }
+  const auto repeats = Count(sample.size() - first_values.size());
+  return repeats == 0 ? std::nullopt : std::optional(10 * agreeing >= 9 * repeats);
+}
+
+void learn_order_lines(const Sample& sample, const ReadOptions& options, Shape& shape) {
+  std::size_t same_item = 0;
+  for (std::size_t row = 1; row < sample.size(); ++row) {
+    same_item +=
+        std::size_t(sample[row].cells[shape.item_column].text == sample[row - 1].cells[shape.item_column].text);
+  }
+  shape.grouped_by_item = 2 * same_item > sample.size();
+  for (std::size_t number = 0; number < shape.columns.size(); ++number) {
+    Column& column = shape.columns[number];
+    const bool follows_item = follows(sample, number, shape.item_column) == true;
+    column.follows_order =
+        number == shape.id_column ||
+        (number != shape.item_column && follows(sample, number, shape.id_column).value_or(!follows_item));
+    const auto names_it = [&](const std::string& name) { return column_named(shape.columns, name) == number; };
+    const bool pinned = number == shape.id_column || std::any_of(options.carry.begin(), options.carry.end(), names_it);
+    if (column.role == Role::carried && !pinned && !sample.empty()) find_counter(sample, number, shape);
+  }
+}
+
+}  // namespace
+
+void learn_habits(const Head& rows, const ReadOptions& options, Shape& shape) {
+  Sample sample = take_sample(rows, shape.dialect);
+  learn_gap(sample, shape);
+  if (shape.layout == Layout::basket) learn_padding(sample, shape);
+  const auto unfit = [&](const Record& row) { return row.sparse || row.raw == shape.header; };
+  std::erase_if(sample, unfit);
+  for (Record& row : sample) row.cells.resize(std::max(row.cells.size(), shape.columns.size()));
+  for (std::size_t column = 0; column < shape.columns.size(); ++column) {
+    learn_spelling(sample, column, options, shape.columns[column]);
+  }
+  if (shape.layout == Layout::onehot) shape.blank_is_false = uses_blank_for_false(sample, shape);
+  if (shape.layout == Layout::onehot || shape.is_table()) learn_absent(sample, shape);
+  if (shape.layout == Layout::order_lines) learn_order_lines(sample, options, shape);
+}
+
+}  // namespace ruleveil::text

@@ -1,0 +1,235 @@
+#include "io/text/release_writer.hpp"
+
+#include <numeric>
+#include <utility>
+
+#include "io/text/batches.hpp"
+#include "io/text/line_plan.hpp"
+#include "io/text/row_text.hpp"
+#include "parallel/threads.hpp"
+
+namespace ruleveil::text {
+namespace {
+
+// What all threads need to write their blocks.
+struct Release {
+  const TextOrigin& origin;
+  const ItemNames& names;
+  const Precedent& precedent;
+  std::vector<Edit> edits;  // sorted; none in the long layout
+  LinePlan lines;
+  std::vector<Count> rows_before;  // for each block, the rows that the release has before it
+  std::size_t padded_width = 0;
+  bool changes_every_row = false;
+};
+
+class BlockWriter {
+ public:
+  explicit BlockWriter(const Release& release)
+      : release_(release), shape_(release.origin.shape), walker_(release.origin, release.names), row_(shape_) {}
+
+  void write(Count block, std::string& text) {
+    text_ = &text;
+    rows_written_ = release_.rows_before[block];
+    is_last_file_ = release_.origin.share.block(block).file + 1 == release_.origin.file_count;
+    for (walker_.open(block); walker_.next();) {
+      if (walker_.kind() == RowKind::empty) {
+        write_empty_row();
+      } else if (walker_.kind() == RowKind::data) {
+        shape_.layout == Layout::order_lines ? write_order_line() : write_row();
+      }
+    }
+    encode_for_file(shape_, text);
+  }
+
+ private:
+  // A file's last line may lack its line end, and needs one if more follows.
+  void end_line(bool more_follows = false) {
+    const std::string_view end = walker_.record().line_end;
+    *text_ += end.ends_with(shape_.dialect.line_break) || (is_last_file_ && !more_follows) ? end : shape_.line_end;
+  }
+
+  void write_empty_row() {
+    const Record& record = walker_.record();
+    if (release_.changes_every_row && record.cells.size() > 1) {
+      row_.load(record);
+      row_.drop_ignored();
+      pad_basket();
+      row_.append_to(*text_);
+    } else {
+      *text_ += record.raw;
+    }
+    end_line();
+  }
+
+  void write_row() {
+    const std::span<const Edit> edits = with_key(release_.edits, &Edit::row, walker_.row());
+    if (edits.empty() && !release_.changes_every_row) {
+      *text_ += walker_.record().raw;
+    } else {
+      const std::span<const FoundItem> found = edits.empty() ? std::span<const FoundItem>() : walker_.items();
+      row_.load(walker_.record());
+      if (!edits.empty()) shape_.has_baskets() ? edit_basket(found, edits) : edit_cells(found, edits);
+      finish_row(walker_.record());
+    }
+    end_line();
+  }
+
+  void edit_basket(std::span<const FoundItem> found, std::span<const Edit> edits) {
+    std::vector<Item> sequence;
+    std::vector<std::size_t> cells;
+    std::size_t erased = 0;
+    for (const FoundItem& one : found) {
+      if (std::find(edits.begin(), edits.end(), Edit{walker_.row(), one.item, Change::remove}) != edits.end()) {
+        row_.erase(one.cell - erased++);
+      } else {
+        sequence.push_back(one.item);
+        cells.push_back(one.cell - erased);
+      }
+    }
+    for (const Edit& edit : edits) {
+      if (edit.change != Change::add) continue;
+      Random random = release_.precedent.random_for(release_.origin.first_row + edit.row, edit.item);
+      const auto slot = Count(release_.precedent.place(sequence, edit.item, random));
+      const std::size_t cell = slot > 0 ? cells[slot - 1] + 1 : shape_.columns.size();
+      row_.insert(cell, release_.precedent.donor(edit.item, random).text);
+      std::for_each(cells.begin() + slot, cells.end(), [](std::size_t& later) { ++later; });
+      cells.insert(cells.begin() + slot, cell);
+      sequence.insert(sequence.begin() + slot, edit.item);
+    }
+    if (sequence.empty() && shape_.id_column == no_column) {
+      throw input_error("baskets cannot carry a transaction that lost all its items; write .h5");
+    }
+    // What follows the last item is padding.
+    const std::size_t used = cells.empty() ? shape_.columns.size() : cells.back() + 1;
+    while (release_.padded_width > 0 && row_.size() > used) row_.erase(row_.size() - 1);
+  }
+
+  void edit_cells(std::span<const FoundItem> found, std::span<const Edit> edits) {
+    for (const FoundItem& one : found) {
+      if (std::find(edits.begin(), edits.end(), Edit{walker_.row(), one.item, Change::remove}) == edits.end()) continue;
+      row_.set(one.cell, shape_.columns[one.cell].absent);
+    }
+    for (const Edit& edit : edits) {
+      if (edit.change != Change::add) continue;
+      Random random = release_.precedent.random_for(release_.origin.first_row + edit.row, edit.item);
+      const Donor& donor = release_.precedent.donor(edit.item, random);
+      row_.set(donor.cell, donor.text);
+    }
+  }
+
+  void write_order_line() {
+    const std::span<const NewLine> new_lines = with_key(release_.lines.new_lines, &NewLine::line, walker_.row());
+    const std::span<const LineChange> change = with_key(release_.lines.changes, &LineChange::line, walker_.row());
+    const bool stays = change.empty() || change.front().kind == LineChange::Kind::keep;
+    std::size_t lines_left = new_lines.size() + std::size_t(stays);
+    const auto write_new_lines = [&](bool before) {
+      for (const NewLine& line : new_lines) {
+        if (line.before != before) continue;
+        write_line(first_record(line.text, shape_.dialect), {});
+        end_line(--lines_left > 0);
+      }
+    };
+    write_new_lines(true);
+    if (stays) {
+      write_line(walker_.record(), change);
+      end_line(--lines_left > 0);
+    }
+    write_new_lines(false);
+  }
+
+  void write_line(const Record& record, std::span<const LineChange> change) {
+    if (change.empty() && !release_.changes_every_row) {
+      *text_ += record.raw;
+      return;
+    }
+    row_.load(record);
+    for (std::size_t cell = 0; !change.empty() && cell < shape_.columns.size(); ++cell) {
+      const Column& column = shape_.columns[cell];
+      if (column.role == Role::position) row_.set_number(record, cell, column.first_number + change.front().position);
+    }
+    finish_row(record);
+  }
+
+  void pad_basket() {
+    while (row_.size() < release_.padded_width) row_.insert(row_.size(), shape_.padding);
+  }
+
+  void finish_row(const Record& record) {
+    for (std::size_t cell = 0; cell < shape_.columns.size(); ++cell) {
+      const Column& column = shape_.columns[cell];
+      if (column.role == Role::index) row_.set_number(record, cell, column.first_number + rows_written_);
+    }
+    ++rows_written_;
+    pad_basket();
+    if (!shape_.has_baskets()) row_.drop_ignored();
+    // A row of blanks would be taken for an empty row.
+    if (row_.is_blank() && !(shape_.blank_is_false && row_.size() > 1)) {
+      if (shape_.layout != Layout::onehot && shape_.missing.empty()) {
+        throw input_error("a row of the release would be blank; name a value in --missing, or write .h5");
+      }
+      row_.set(0, shape_.layout == Layout::onehot ? "0" : std::string_view(shape_.missing.front()));
+    }
+    row_.append_to(*text_);
+  }
+
+  const Release& release_;
+  const Shape& shape_;
+  RowWalker walker_;
+  RowText row_;
+  std::string* text_ = nullptr;
+  Count rows_written_ = 0;
+  bool is_last_file_ = false;
+};
+
+std::vector<Count> count_rows_before(const Communicator& ranks, const TextOrigin& origin, const LinePlan& lines) {
+  std::vector<Count> before = origin.block_rows;
+  std::vector<Count> growth(before.size());
+  const auto block_after = [&](Count line) {
+    return std::upper_bound(before.begin(), before.end(), line) - before.begin();
+  };
+  for (const NewLine& line : lines.new_lines) ++growth[block_after(line.line)];
+  for (const LineChange& change : lines.changes)
+    growth[block_after(change.line)] -= Count(change.kind == LineChange::Kind::remove);
+  std::partial_sum(growth.begin(), growth.end(), growth.begin());
+  const Count on_lower_ranks = ranks.sum_before(before.back() + growth.back());
+  for (std::size_t block = 0; block < before.size(); ++block) before[block] += on_lower_ranks + growth[block];
+  return before;
+}
+
+// If an addition outgrows the padding, all rows grow with it.
+std::size_t find_padded_width(const Communicator& ranks, const Shape& shape, const Partition& release) {
+  if (shape.padded_width == 0) return 0;
+  std::size_t width = shape.padded_width;
+  for (Count row = 0; row < release.size(); ++row) width = std::max(width, shape.columns.size() + release[row].size());
+  return ranks.maximum(Count(width));
+}
+
+}  // namespace
+
+void write_in_own_layout(Runtime& runtime, StagedFile& file, const TextOrigin& origin, const ItemNames& names,
+                         const Partition& release, std::span<const Edit> edits) {
+  const Communicator& ranks = runtime.ranks;
+  const Shape& shape = origin.shape;
+  const Precedent precedent(ranks, origin, names, release, edits);
+  Release plan{origin, names, precedent, {edits.begin(), edits.end()}};
+  std::sort(plan.edits.begin(), plan.edits.end());
+  if (shape.layout == Layout::order_lines)
+    plan.lines = plan_lines(ranks, origin, names, precedent, std::exchange(plan.edits, {}));
+  plan.rows_before = count_rows_before(ranks, origin, plan.lines);
+  plan.padded_width = find_padded_width(ranks, shape, release);
+  plan.changes_every_row = plan.padded_width > shape.padded_width ||
+                           std::any_of(shape.columns.begin(), shape.columns.end(), [](const Column& column) {
+                             return column.role == Role::ignored || column.role == Role::index;
+                           });
+  std::string top;
+  ranks.on_root([&] { top = top_of_release(shape, plan.padded_width > shape.padded_width ? plan.padded_width : 0); });
+  file.append(top);
+  std::deque<BlockWriter> writers;
+  for (int thread = 0; thread < thread_count(); ++thread) writers.emplace_back(plan);
+  write_batches(runtime, file, origin.share.block_count(),
+                [&](Count block, int thread, std::string& text) { writers[thread].write(block, text); });
+  ranks.agree([&] { origin.share.require_unchanged(); });
+}
+
+}  // namespace ruleveil::text

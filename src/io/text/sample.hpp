@@ -1,0 +1,45 @@
+#pragma once
+
+#include "io/text/shape.hpp"
+
+// The steps of find_shape. They look at the first lines alone, alike on all ranks.
+namespace ruleveil::text {
+
+// Whole lines from the top of a file.
+struct Head {
+  std::string_view text;
+  std::string_view file_name;
+  Count first_line = 1;
+};
+
+// The head's first records, without comments and empty rows.
+using Sample = std::vector<Record>;
+Sample take_sample(const Head& head, const Dialect& dialect);
+
+// The number of cells that most records have.
+std::size_t usual_width(const Sample& sample);
+
+// Settles the separator and the spacing, where `separator` leaves them open.
+void find_separator(const Head& head, Layout layout, std::optional<char> separator, Dialect& dialect);
+
+// Each of these fills in the header and the columns, and returns the rest of the head, which starts with the rows.
+Head read_basket_top(const Head& head, const ReadOptions& options, const Shape* original, Shape& shape);
+Head read_header(const Head& head, const ReadOptions& options, const Shape* original, Shape& shape);
+Head read_arff_header(const Head& head, Shape& shape);
+
+// Gives the columns their roles, as the options or the original say.
+void assign_roles(const ReadOptions& options, const Shape* original, Shape& shape);
+
+// Learns how the file spells things, so that an edited row can look like the others.
+void learn_habits(const Head& rows, const ReadOptions& options, Shape& shape);
+
+// The part of the head that starts at a record, or just after it.
+Head from_record(const Head& head, const Record& record);
+Head after_record(const Head& head, const Record& record, const Dialect& dialect);
+
+// What each layout would make of a file whose layout was not given.
+Error layout_needed(const Head& head, Dialect dialect, std::optional<char> separator);
+
+bool is_whole_number(std::string_view text);
+
+}  // namespace ruleveil::text

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "io/text/text_share.hpp"
+
+namespace ruleveil::text {
+
+inline constexpr std::size_t no_column = std::string::npos;
+
+// Cells that are no item unless --missing says otherwise.
+inline constexpr std::array<std::string_view, 9> usual_missing{"NA",  "?",    "N/A",  "#N/A", "NaN",
+                                                               "nan", "NULL", "null", "<NA>"};
+
+enum class Role {
+  mined,
+  ignored,   // left out of a release
+  carried,   // passed through
+  padding,   // unnamed and blank
+  index,     // numbers the rows, and is renumbered
+  position,  // numbers the lines of each order, and is renumbered
+};
+
+struct Column {
+  std::string name;
+  Role role = Role::mined;
+  bool unnamed = false;
+  Count first_number = 1;                   // of an index or a position
+  std::optional<std::vector<double>> cuts;  // of a binned column
+  Count quantiles = 0;                      // from which the cuts are to be found
+  char decimal_mark = 0;                    // none if the first rows leave it open
+  bool quoted = false;                      // whether its cells are in quotes as a rule
+  std::string absent;                       // a cell that is missing, or false, as the file spells it
+  bool follows_order = false;               // whether the lines of an order agree on it
+  std::string declaration;                  // ARFF's @attribute line
+  std::string omitted;                      // what a sparse ARFF row means by leaving it out
+};
+
+struct ColumnCondition {
+  std::size_t column = 0;
+  RowCondition condition;
+};
+
+// How a file holds its transactions: all that its first lines and the options say.
+struct Shape {
+  Layout layout = Layout::dat;
+  Dialect dialect;
+  TextFile file;  // the first one
+  std::string line_end = "\n";
+  std::string gap;       // the usual text between two cells
+  std::string preamble;  // what a release keeps above the header: Excel's sep= line, or ARFF's @relation
+  std::string header;    // as written, without its line end; ARFF's @data
+  bool header_lacks_index = false;
+  bool skips_repeated_header = false;
+  Count title_lines = 0;
+
+  std::vector<Column> columns;  // of baskets, at most a first one that holds no items
+  std::size_t id_column = no_column;
+  std::size_t item_column = no_column;
+  std::size_t label_column = no_column;
+  std::vector<ColumnCondition> conditions;
+
+  std::vector<std::string> missing;
+  bool quotes_protect = false;   // whether a missing value in quotes is a name
+  bool blank_is_false = false;   // so that a one-hot row of blanks is a transaction
+  bool grouped_by_item = false;  // whether order lines mostly follow a line of the same item
+  std::size_t padded_width = 0;  // of baskets that are all padded to one
+  std::string padding;           // such a cell
+
+  bool has_baskets() const { return layout == Layout::dat || layout == Layout::basket; }
+  bool is_table() const { return layout == Layout::table || layout == Layout::arff; }
+  // Whether every line that is not blank or a comment is a transaction, and every word in it an item.
+  bool is_plain_dat() const { return layout == Layout::dat && dialect.separator == ' ' && missing.empty(); }
+  bool is_missing(const Cell& cell) const;
+};
+
+struct ShapedText {
+  Shape shape;
+  std::vector<Body> bodies;
+};
+
+// Works out the shape from the first lines. `original` is given for a release of data that had that shape, and may
+// lack some of its columns. Collective.
+ShapedText find_shape(const Communicator& ranks, const std::vector<TextFile>& files, const ReadOptions& options,
+                      const Shape* original = nullptr);
+
+// The column of that name, in any letter case, or no_column.
+std::size_t column_named(const std::vector<Column>& columns, const std::string& name);
+// The same, but the column must be there.
+std::size_t required_column(const std::vector<Column>& columns, const std::string& name, const std::string& option,
+                            const std::string& file_name);
+
+std::string_view layout_name(Layout layout);
+
+}  // namespace ruleveil::text

@@ -1,0 +1,177 @@
+#include "io/text/text_reader.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "io/text/dat_parser.hpp"
+#include "io/text/encoding.hpp"
+#include "io/text/quantiles.hpp"
+#include "io/text/row_reader.hpp"
+#include "parallel/threads.hpp"
+
+namespace ruleveil::text {
+namespace {
+
+// Parses any layout. In the long one, each line becomes a row of its own.
+class RowParser : public BlockParser {
+ public:
+  struct Label {
+    std::string key;  // the item's name, a zero byte, and the description
+    Count lines = 0;
+  };
+
+  RowParser(const Shape& shape, const TextShare& share, std::vector<std::vector<Run>>& block_runs)
+      : reader_(shape, share), shape_(shape), block_runs_(block_runs) {}
+
+  void parse(Count block, Partition& rows) override {
+    std::vector<Run> runs;
+    for (reader_.open(block); reader_.next();) {
+      if (reader_.kind() != RowKind::data) {
+        count_skipped(reader_.kind());
+        continue;
+      }
+      for (const FoundItem& found : reader_.items()) rows.items.push_back(found.item);
+      rows.offsets.push_back(Count(rows.items.size()));
+      if (shape_.id_column != no_column) take_id(runs);
+      if (shape_.label_column != no_column) take_label(rows.items.back());
+    }
+    block_runs_[block] = std::move(runs);
+  }
+
+  const std::vector<std::string>& names() const override { return reader_.names(); }
+  const std::vector<TextMap<Label>>& labels() const { return labels_; }
+
+ private:
+  void take_id(std::vector<Run>& runs) {
+    const std::string_view id = reader_.value(shape_.id_column);
+    if (runs.empty() || runs.back().id != id) runs.push_back({decode_leniently(id, shape_.file.cell_encoding)});
+    ++runs.back().lines;
+  }
+
+  void take_label(Item item) {
+    if (shape_.is_missing(reader_.record().cells[shape_.label_column])) return;
+    labels_.resize(names().size());
+    const std::string_view text = reader_.value(shape_.label_column);
+    auto entry = labels_[item].find(text);
+    if (entry == labels_[item].end()) {
+      const auto place = [this] { return reader_.place(); };
+      const std::string label = checked_name(text, shape_.file.cell_encoding, shape_.dialect.limits, place);
+      entry = labels_[item].emplace(text, Label{names()[item] + '\0' + label}).first;
+    }
+    ++entry->second.lines;
+  }
+
+  RowReader reader_;
+  const Shape& shape_;
+  std::vector<std::vector<Run>>& block_runs_;
+  std::vector<TextMap<Label>> labels_;
+};
+
+template <class Parser>
+std::vector<BlockParser*> pointers_to(std::deque<Parser>& parsers) {
+  std::vector<BlockParser*> pointers;
+  pointers.reserve(parsers.size());
+  for (Parser& parser : parsers) pointers.push_back(&parser);
+  return pointers;
+}
+
+// Each item's most frequent description, and of those the first by its bytes.
+std::vector<std::string> choose_labels(const Communicator& ranks, const std::deque<RowParser>& parsers,
+                                       const ItemNames& items) {
+  std::unordered_map<std::string_view, Count> local;
+  std::vector<std::string_view> mine;
+  for (const RowParser& parser : parsers) {
+    for (const auto& of_item : parser.labels()) {
+      for (const auto& entry : of_item) local[mine.emplace_back(entry.second.key)] += entry.second.lines;
+    }
+  }
+  std::vector<std::string> keys = distinct_texts(ranks, mine);
+  std::sort(keys.begin(), keys.end());
+  std::vector<Count> lines(keys.size());
+  std::transform(keys.begin(), keys.end(), lines.begin(), [&](const std::string& key) { return local[key]; });
+  ranks.sum(lines);
+  std::vector<std::string> labels(items.dictionary().size());
+  std::vector<Count> most(labels.size());
+  for (std::size_t key = 0; key < keys.size(); ++key) {
+    const std::size_t zero = keys[key].find('\0');
+    const Item item = *items.find(keys[key].substr(0, zero));
+    if (lines[key] > most[item]) labels[item] = keys[key].substr(zero + 1);
+    most[item] = std::max(most[item], lines[key]);
+  }
+  return labels;
+}
+
+// An item's name starts with its column's. Where two columns fit, it is the longer.
+Columns columns_of(const Shape& shape, const Dictionary& dictionary) {
+  Columns columns;
+  TextMap<std::uint32_t> numbers;
+  for (const Column& column : shape.columns) {
+    if (column.role != Role::mined) continue;
+    numbers.emplace(column.name, std::uint32_t(columns.names.size()));
+    columns.names.push_back(column.name);
+  }
+  for (const std::string_view name : dictionary.names()) {
+    std::size_t equals = name.rfind('=');
+    while (!numbers.contains(name.substr(0, equals))) equals = name.rfind('=', equals - 1);
+    columns.of_item.push_back(numbers.find(name.substr(0, equals))->second);
+  }
+  return columns;
+}
+
+void take_ids(const Communicator& ranks, std::vector<std::vector<Run>> block_runs, TextDatabase& read) {
+  std::vector<Run> runs;
+  for (std::vector<Run>& of_block : block_runs) std::move(of_block.begin(), of_block.end(), std::back_inserter(runs));
+  block_runs.clear();
+  if (read.origin.shape.layout != Layout::order_lines) {
+    for (const Run& run : runs) read.ids.insert(read.ids.end(), run.lines, run.id);
+    return;
+  }
+  read.origin.orders = group_orders(ranks, runs, read.database.rows);
+  read.ids = std::move(read.origin.orders.ids);
+  read.database.rows = read.origin.orders.items;
+  normalize_rows(read.database.rows);
+}
+
+}  // namespace
+
+TextDatabase read_text(Runtime& runtime, ShapedText text, bool fold, const ItemNames* original) {
+  TextDatabase read;
+  TextOrigin& origin = read.origin;
+  origin.shape = std::move(text.shape);
+  origin.share = TextShare(runtime.ranks, text.bodies, origin.shape.dialect);
+  origin.file_count = Count(text.bodies.size());
+  const Shape& shape = origin.shape;
+  find_quantiles(runtime.ranks, origin.share, origin.shape);
+
+  std::vector<std::vector<Run>> block_runs(origin.share.block_count());
+  std::deque<DatParser> dat_parsers;
+  std::deque<RowParser> row_parsers;
+  for (int thread = 0; thread < thread_count(); ++thread) {
+    if (shape.is_plain_dat()) {
+      dat_parsers.emplace_back(origin.share, shape.file.cell_encoding);
+    } else {
+      row_parsers.emplace_back(shape, origin.share, block_runs);
+    }
+  }
+  CollectedRows collected =
+      collect_rows(runtime, origin.share, shape.is_plain_dat() ? pointers_to(dat_parsers) : pointers_to(row_parsers));
+  read.database = std::move(collected.database);
+  read.skipped = collected.skipped;
+  origin.block_rows = std::move(collected.block_rows);
+  origin.first_row = read.database.rows.first_row;
+  origin.total_rows = read.database.rows.total_rows;
+  if (origin.total_rows == 0) {
+    const bool filtered = read.skipped[std::size_t(RowKind::filtered)] > 0;
+    throw input_error(shape.file.name + " holds no transactions" + (filtered ? " that --where keeps" : ""));
+  }
+
+  if (fold) fold_case(runtime.ranks, original, read.database);
+  if (shape.id_column != no_column) take_ids(runtime.ranks, std::move(block_runs), read);
+  if (shape.is_table()) read.database.columns = columns_of(shape, read.database.dictionary);
+  if (shape.label_column != no_column) {
+    read.labels = choose_labels(runtime.ranks, row_parsers, ItemNames(read.database.dictionary, fold));
+  }
+  return read;
+}
+
+}  // namespace ruleveil::text
