@@ -29,11 +29,11 @@ std::size_t edit_distance(std::string_view first, std::string_view second) {
   return row.back();
 }
 
-// A name that holds the typed one, as `whole milk` holds `milk`, counts as two slips away at most.
+// A name that holds the typed one, as `whole milk` holds `milk`, counts as one slip away at most.
 std::size_t remoteness(std::string_view typed, std::string_view name) {
   const std::size_t distance = edit_distance(typed.substr(0, longest_compared), name.substr(0, longest_compared));
   const bool is_part = typed.size() > 2 && name.find(typed) != std::string_view::npos;
-  return is_part ? std::min<std::size_t>(distance, 2) : distance;
+  return is_part ? std::min<std::size_t>(distance, 1) : distance;
 }
 
 }  // namespace
@@ -67,7 +67,7 @@ std::string ItemFinder::complaint(std::string_view name) const {
   std::ranges::sort(offers);
   std::string nearest;
   for (const Offer& offer : std::span(offers).first(std::min(offers.size(), most_offers))) {
-    if (offer.remoteness > offers.front().remoteness + 1) break;
+    if (offer.remoteness > offers.front().remoteness) break;
     nearest += (nearest.empty() ? "" : " or ") + typed_name(dictionary_.name(offer.item));
   }
   const std::string shown = name.size() > longest_compared ? "of so long a name" : typed_name(name);

@@ -11,7 +11,7 @@ from program import run
 THRESHOLDS = ["--min-support", "10%", "--min-confidence", "60%"]
 QUICK = ["--effort", "0.05"]
 SECRETS = "{bread} => {butter}\n{beer, crisps} => {nuts}\n"
-HABITS = [("bread", "butter", "jam"), ("beer", "crisps", "nuts"), ("tea", "milk"), ("bread", "milk")]
+HABITS = [("bread", "butter", "jam"), ("beer", "crisps", "nuts"), ("tea", "milk"), ("bread", "butter")]
 
 
 def baskets(rows=240, seed=1):

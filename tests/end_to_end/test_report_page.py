@@ -36,7 +36,7 @@ def look(page, script):
 
 def test_a_long_report_is_bounded_searchable_and_sortable_and_names_stay_text(tmp_path):
     items = [HOSTILE, *"abcdefg"]
-    shop = Shop(tmp_path, [items] * 6 + [items[:3]] * 3 + [["z"]], "{a} => {b}\n")
+    shop = Shop(tmp_path, [items] * 6 + [items[1:4]] * 3 + [["z"]], "{a} => {b}\n")
     write_rows(tmp_path / "release.dat", [items[1:]] * 6 + shop.rows[6:])
     options = ["release.dat", "--report", "report.html", "--report", "report.json"]
     shop.run("verify", *options, thresholds=["--min-count", "4", "--min-confidence", "0.5"], status=1)
