@@ -5,10 +5,19 @@
 #include <algorithm>
 
 namespace ruleveil {
+namespace {
+
+// In a terminal's columns. fmt pads by that measure, but offers it in no other way.
+std::size_t width_of(const std::string& text) {
+  const std::size_t ample = 2 * text.size();
+  return ample - (fmt::formatted_size("{:<{}}", text, ample) - text.size());
+}
+
+}  // namespace
 
 std::string grouped_digits(Count number) {
   std::string digits = std::to_string(number);
-  for (auto place = Count(digits.size()) - 3; place > Count(number < 0); place -= 3) digits.insert(place, ",");
+  for (auto place = Count(digits.size()) - 3; place > Count(number < 0); place -= 3) digits.insert(place, 1, ',');
   return digits;
 }
 
@@ -52,7 +61,7 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows, std::stri
   };
   for (const auto& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
-      if (!runs_on(row, column)) widths[column] = std::max(widths[column], row[column].size());
+      if (!runs_on(row, column)) widths[column] = std::max(widths[column], width_of(row[column]));
     }
   }
   std::string text;

@@ -23,7 +23,7 @@ std::string line_list(const std::vector<Count>& lines);
 std::string printable(std::string_view text);
 
 // Columns two spaces apart. `alignments` has an `l` or an `r` for each. A row's last cell runs on, without widening
-// its column, if it is aligned left or the row is short; only such a cell may be other than ASCII.
+// its column, if it is aligned left or the row is short.
 std::string aligned(const std::vector<std::vector<std::string>>& rows, std::string_view alignments);
 
 }  // namespace ruleveil

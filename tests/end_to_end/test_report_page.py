@@ -36,8 +36,8 @@ def look(page, script):
 
 def test_a_long_report_is_bounded_searchable_and_sortable_and_names_stay_text(tmp_path):
     items = [HOSTILE, *"abcdefg"]
-    shop = Shop(tmp_path, [items] * 6 + [items[1:4]] * 3 + [["z"]], "{a} => {b}\n")
-    write_rows(tmp_path / "release.dat", [items[1:]] * 6 + shop.rows[6:])
+    shop = Shop(tmp_path, [items] * 6 + [items[:3]] * 3 + [items[:2]] * 2, "{a} => {b}\n")
+    write_rows(tmp_path / "release.dat", [row[1:] for row in shop.rows])
     options = ["release.dat", "--report", "report.html", "--report", "report.json"]
     shop.run("verify", *options, thresholds=["--min-count", "4", "--min-confidence", "0.5"], status=1)
     seen = look(
@@ -78,7 +78,7 @@ def test_a_comparison_has_every_section(tmp_path):
         """,
     )
     assert {"trials", "secrets", "plot", "lost", "ghost", "items", "phases", "settings"} <= set(seen["sections"])
-    assert "cuckoo does it best" in seen["text"]
+    assert "can be hidden" in seen["text"]
     assert "failed: --method extend cannot honour --freeze" in seen["text"]
     assert not re.search("NaN|undefined|Infinity|null", seen["text"] + seen["shapes"])
     assert seen["outside"] == 0
