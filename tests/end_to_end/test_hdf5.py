@@ -39,7 +39,9 @@ def test_the_lines_in_the_manual_load_a_database(tmp_path, monkeypatch, ranks):
 
 def test_files_of_different_ranks_are_equal_and_checksummed(tmp_path):
     for ranks in (1, 3):
-        run("generate", "--rows", 70000, "--items", 500, "--mean-length", 8, "-o", tmp_path / f"{ranks}.h5", ranks=ranks)
+        run(
+            "generate", "--rows", 70000, "--items", 500, "--mean-length", 8, "-o", tmp_path / f"{ranks}.h5", ranks=ranks
+        )
     subprocess.run(["h5diff", tmp_path / "1.h5", tmp_path / "3.h5"], check=True)
     with h5py.File(tmp_path / "3.h5") as file:
         assert dict(file.attrs) == {"format": b"ruleveil", "format_version": 1}

@@ -1,0 +1,80 @@
+"""Starts the program without waiting for it, so that a test can act on it while it runs."""
+
+import contextlib
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from program import PROGRAM, command, run
+
+# Long enough for a test to interrupt.
+SHORT_SEARCH = ["--effort", 0.04]
+
+
+def wait_until(condition, seconds=120, pause=0.002):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(pause)
+
+
+class Running:
+    def __init__(self, process, log):
+        self.process = process
+        self.log_path = Path(log.name)
+
+    def log(self):
+        return self.log_path.read_text()
+
+    def wait_for(self, condition):
+        wait_until(lambda: condition() or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log()
+
+    def stall_in_reading(self, text):
+        """Feeds more than the pipes can hold, so that the program is reading, and waits for more, on return."""
+        assert len(text) > 2**19
+        self.process.stdin.write(text)
+        self.process.stdin.flush()
+
+    def process_of_rank(self, rank):
+        if self.process.args[0] == PROGRAM:
+            return self.process.pid
+        threads = Path(f"/proc/{self.process.pid}/task").iterdir()
+        children = [int(child) for thread in threads for child in (thread / "children").read_text().split()]
+        mark = f"PMIX_RANK={rank}\0".encode()
+        return next(child for child in children if mark in Path(f"/proc/{child}/environ").read_bytes())
+
+    def signal_rank(self, rank, number):
+        os.kill(self.process_of_rank(rank), number)
+
+    def finish(self):
+        """Ends standard input and gives the exit status."""
+        self.process.communicate(timeout=120)
+        return self.process.returncode
+
+
+@contextlib.contextmanager
+def running(*arguments, ranks=1):
+    words = command(*arguments, ranks=ranks)
+    if ranks > 1:
+        words.remove("--quiet")  # it is mpirun that tells of a killed rank
+    with tempfile.NamedTemporaryFile() as log:
+        with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=log, stderr=log, text=True) as process:
+            try:
+                yield Running(process, log)
+            finally:
+                process.terminate()
+
+
+def prepare_job(folder, rows):
+    """Makes data.dat, data.h5 and secrets.rules in the folder, and gives the options of hide that go with them."""
+    data = folder / "data.h5"
+    run("generate", "--rows", rows, "--items", 300, "--mean-length", 8, "--patterns", 100, "-o", data)
+    run("convert", data, "-o", folder / "data.dat")
+    thresholds = ["--min-support", "2%", "--min-confidence", "0.6"]
+    run("mine", data, *thresholds, "--max-length", 2, "-o", folder / "rules.txt")
+    rules = (folder / "rules.txt").read_text().splitlines()
+    (folder / "secrets.rules").write_text("\n".join(rules[:: len(rules) // 8]))
+    return [*thresholds, "--rules", folder / "secrets.rules", "--threads", 1]
