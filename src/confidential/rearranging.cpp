@@ -11,6 +11,7 @@ namespace ruleveil::confidential {
 
 Partition renumbered(const Partition& rows, std::span<const Item> numbers) {
   Partition result{.first_row = rows.first_row, .total_rows = rows.total_rows};
+  result.offsets.reserve(rows.offsets.size());
   result.items.reserve(rows.items.size());
   for (Count row = 0; row < rows.size(); ++row) {
     for (const Item item : rows[row]) {
@@ -39,6 +40,7 @@ std::vector<Item> numbers_in(const Dictionary& dictionary, const std::vector<std
 Partition shuffled(const Communicator& ranks, const Partition& rows) {
   SecureRandom random;
   std::vector<std::vector<Item>> parts(ranks.size());
+  for (std::vector<Item>& part : parts) part.reserve((rows.items.size() + rows.size()) / parts.size());
   for (Count row = 0; row < rows.size(); ++row) {
     if (rows[row].empty()) continue;
     std::vector<Item>& part = parts[random.below(parts.size())];
@@ -47,13 +49,16 @@ Partition shuffled(const Communicator& ranks, const Partition& rows) {
   }
   parts = ranks.exchange(std::move(parts));
   std::vector<ItemSpan> order;
+  std::size_t words = 0;
   for (const std::vector<Item>& part : parts) {
+    words += part.size();
     for (std::size_t place = 0; place < part.size(); place += 1 + part[place]) {
       order.emplace_back(&part[place + 1], part[place]);
     }
   }
   random.shuffle(order);
   Partition result;
+  result.items.reserve(words - order.size());
   for (const ItemSpan row : order) result.append(row);
   number_rows(ranks, result);
   return result;

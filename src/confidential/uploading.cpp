@@ -60,6 +60,7 @@ PreparedUpload prepare_upload(Channel& channel, const KeyedRows& joined, Padding
     Count row;
   };
   std::vector<Entry> entries;
+  entries.reserve(rows.size());
   for (const std::string& id : joined.ids) entries.push_back({keyed_hash(id_key, "real " + id), Count(entries.size())});
   // Every owner deals its fakes over the same ids, so a joined row is wholly real or wholly fake.
   for (const Item fake : secret_order(fake_rows)) {

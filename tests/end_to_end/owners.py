@@ -1,0 +1,67 @@
+"""Owners as processes on loopback, in the current folder."""
+
+import contextlib
+import re
+import socket
+import ssl
+import subprocess
+import time
+from pathlib import Path
+
+from program import command, run
+
+
+def enrol(*names):
+    """Makes the keys and the roster, and returns each owner's port."""
+    with contextlib.ExitStack() as stack:
+        ports = {name: stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for name in names}
+    entries = [run("joint", "keygen", "--as", name, "--address", f"127.0.0.1:{ports[name]}").stdout for name in names]
+    Path("roster.toml").write_text("".join(entries))
+    return ports
+
+
+@contextlib.contextmanager
+def started(name, *arguments, roster="roster.toml"):
+    line = command("joint", *arguments, "--roster", roster, "--as", name)
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(line, text=True, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def finish(process, status=0):
+    """Returns the owner's result or, if it is to fail, its error."""
+    output, errors = process.communicate(timeout=600)
+    assert process.returncode == status, errors
+    assert status == 0 or not output
+    return errors if status else output
+
+
+def together(arguments_by_name, status=0):
+    with contextlib.ExitStack() as stack:
+        processes = [stack.enter_context(started(name, *arguments)) for name, arguments in arguments_by_name.items()]
+        return [finish(process, status) for process in processes]
+
+
+def call(port):
+    """Connects to an owner as soon as it listens."""
+    for _ in range(1200):
+        with contextlib.suppress(ConnectionRefusedError):
+            return socket.create_connection(("127.0.0.1", port), timeout=60)
+        time.sleep(0.05)
+    raise TimeoutError
+
+
+def call_as(name, port, version=ssl.TLSVersion.TLSv1_3):
+    """A TLS connection with that owner's key, on which a test can play the owner."""
+    Path("played.pem").write_bytes(
+        re.search(rb"-----BEGIN.*END CERTIFICATE-----\n", Path(f"{name}.key").read_bytes(), re.S)[0]
+    )
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname = False
+    context.verify_mode = ssl.CERT_NONE
+    context.maximum_version = version
+    context.load_cert_chain("played.pem")
+    return context.wrap_socket(call(port))
