@@ -15,13 +15,14 @@ namespace {
 constexpr double nodes_per_effort = 2000;
 constexpr double unbounded = std::numeric_limits<double>::max();
 
-void configure(Cbc_Model* model, double effort) {
+void configure(Cbc_Model* model, double effort, bool with_heuristics) {
   Cbc_setLogLevel(model, 0);
   Cbc_setParameter(model, "log", "0");
   Cbc_setParameter(model, "slog", "0");
   Cbc_setMaximumNodes(model, int(std::clamp(nodes_per_effort * effort, 1.0, 1e9)));
-  // The node limit bounds none of this work, which took minutes on programmes that plain diving answers in seconds.
-  for (const char* extra : {"preprocess", "cuts", "heuristicsOnOff"}) Cbc_setParameter(model, extra, "off");
+  // The node limit bounds none of this work, which can take many times longer than plain diving.
+  for (const char* extra : {"preprocess", "cuts"}) Cbc_setParameter(model, extra, "off");
+  if (!with_heuristics) Cbc_setParameter(model, "heuristicsOnOff", "off");
   Cbc_setParameter(model, "strongBranching", "0");
   Cbc_setParameter(model, "trustPseudoCosts", "0");
   Cbc_setParameter(model, "nodeStrategy", "updepth");
@@ -49,14 +50,19 @@ std::size_t IntegerProgramme::add_variable(Count cost, Count most, const std::ve
 
 IntegerProgramme::Answer IntegerProgramme::solve(const Communicator& ranks) const {
   Answer answer;
-  ranks.on_root([&] { answer = solve_here(); });
+  ranks.on_root([&] {
+    answer = solve_here(false);
+    if (!allows(answer.values)) answer = solve_here(true);
+    if (allows(answer.values)) return;
+    throw hiding_error(
+        "the solver found no answer within its limit of nodes; raise --effort, or use the default method");
+  });
   ranks.broadcast(answer.values);
   answer.is_optimal = ranks.any(answer.is_optimal);
   return answer;
 }
 
-IntegerProgramme::Answer IntegerProgramme::solve_here() const {
-  if (variables_.empty() && allows({})) return {{}, true};
+IntegerProgramme::Answer IntegerProgramme::solve_here(bool with_heuristics) const {
   std::vector<CoinBigIndex> starts = {0};
   std::vector<int> places;
   std::vector<double> factors;
@@ -71,6 +77,11 @@ IntegerProgramme::Answer IntegerProgramme::solve_here() const {
     most.push_back(double(variable.most));
     costs.push_back(double(variable.cost));
   }
+  // Clp fails an assertion on the smallest programmes (coin-or/Clp#288), so each gets a few idle variables.
+  const std::size_t columns = variables_.size() + 3;
+  starts.resize(columns + 1, CoinBigIndex(places.size()));
+  most.resize(columns);
+  costs.resize(columns);
   std::vector<double> lower;
   std::vector<double> upper;
   for (const Constraint& constraint : constraints_) {
@@ -79,20 +90,16 @@ IntegerProgramme::Answer IntegerProgramme::solve_here() const {
   }
 
   const std::unique_ptr<Cbc_Model, void (*)(Cbc_Model*)> model(Cbc_newModel(), Cbc_deleteModel);
-  Cbc_loadProblem(model.get(), int(costs.size()), int(lower.size()), starts.data(), places.data(), factors.data(),
-                  nullptr, most.data(), costs.data(), lower.data(), upper.data());
-  for (int variable = 0; variable < int(costs.size()); ++variable) Cbc_setInteger(model.get(), variable);
-  configure(model.get(), problem_.request.effort.value_or(1));
+  Cbc_loadProblem(model.get(), int(columns), int(lower.size()), starts.data(), places.data(), factors.data(), nullptr,
+                  most.data(), costs.data(), lower.data(), upper.data());
+  for (int variable = 0; variable < int(columns); ++variable) Cbc_setInteger(model.get(), variable);
+  configure(model.get(), problem_.request.effort.value_or(1), with_heuristics);
   Cbc_solve(model.get());
 
   Answer answer{{}, Cbc_isProvenOptimal(model.get()) != 0};
   const double* values = Cbc_getColSolution(model.get());
-  for (std::size_t variable = 0; variable < costs.size(); ++variable) {
+  for (std::size_t variable = 0; variable < variables_.size(); ++variable) {
     answer.values.push_back(std::llround(values[variable]));
-  }
-  if (!allows(answer.values)) {
-    throw hiding_error(
-        "the solver found no answer within its limit of nodes; raise --effort, or use the default method");
   }
   return answer;
 }

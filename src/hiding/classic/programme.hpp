@@ -41,7 +41,7 @@ class IntegerProgramme {
     Count most = 0;
     std::vector<Term> terms;
   };
-  Answer solve_here() const;
+  Answer solve_here(bool with_heuristics) const;
   bool allows(const std::vector<Count>& values) const;
 
   const HidingProblem& problem_;

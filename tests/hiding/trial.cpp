@@ -1,0 +1,74 @@
+#include "trial.hpp"
+
+#include <algorithm>
+
+#include "hiding/hide.hpp"
+#include "hiding/unknowns.hpp"
+#include "mining/frequent.hpp"
+#include "support/world.hpp"
+
+namespace ruleveil::test {
+
+Trial::Trial() {
+  request.thresholds = {Fraction{3, 10}, std::nullopt, Fraction{7, 10}};
+  request.margin = {};
+}
+
+Thresholds Trial::thresholds_for(const Rows& some_rows) const {
+  return request.thresholds.for_rows(Count(some_rows.size())).lowered_by(request.margin);
+}
+
+Trial random_trial(Random& random, Count rows, Item items) {
+  Trial trial;
+  trial.request.thresholds = {Fraction{2 + Count(random.below(2)), 10}, std::nullopt, Fraction{3, 5}};
+  trial.request.seed = random.next();
+  do {
+    trial.rows = random_rows(random, rows, items, 0.5);
+    const std::set<Rule> rules = brute_force_rules(trial.rows, trial.thresholds_for(trial.rows));
+    trial.secrets.assign(rules.begin(), rules.end());
+  } while (trial.secrets.size() < 2);
+  random.shuffle(trial.secrets);
+  trial.secrets.resize(2);
+  const auto first = Item(random.below(items - 1));
+  trial.secrets.push_back({{first}, {first + 1}});
+  return trial;
+}
+
+TrialResult run_trial(const Trial& trial, const std::string& method, const Communicator& ranks) {
+  Runtime runtime = runtime_on(ranks);
+  Database data = database_of(ranks, trial.rows);
+  data.columns = trial.columns;
+  HidingRequest request = trial.request;
+  request.method = method;
+  for (const Rule& rule : trial.secrets) request.secrets.push_back({rule});
+  const ItemsetTable frequent =
+      mine_frequent(runtime, data.rows, data.dictionary.size(), trial.thresholds_for(trial.rows).least_count(), {});
+  const HidingPlan plan = plan_hiding(runtime, data, ItemsetIndex(frequent), request);
+
+  Database release = plan.rebuilt.value_or(data);
+  apply_edits(plan.edits, release.rows);
+  const Readings readings = readings_of(release, data.dictionary).value_or(Readings{release, release.rows});
+  return {gathered(ranks, readings.certain.rows), gathered(ranks, readings.possible), plan.account};
+}
+
+Count rows_holding(const Rows& rows, ItemSpan itemset) {
+  return std::ranges::count_if(rows, [&](const Itemset& row) { return contains_all(row, itemset); });
+}
+
+bool is_certain(const TrialResult& release, const Rule& rule, const Thresholds& thresholds) {
+  return thresholds.holds({rows_holding(release.rows, rule.whole()), rows_holding(release.possible, rule.antecedent)});
+}
+
+std::string edits_between(const Rows& before, const Rows& after) {
+  std::string text;
+  for (std::size_t row = 0; row < before.size(); ++row) {
+    for (const Item item : united(before[row], after[row])) {
+      if (contains(before[row], item) == contains(after[row], item)) continue;
+      if (!text.empty()) text += ' ';
+      text += std::to_string(row + 1) + (contains(before[row], item) ? '-' : '+') + char('a' + item);
+    }
+  }
+  return text;
+}
+
+}  // namespace ruleveil::test
