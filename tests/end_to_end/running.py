@@ -20,6 +20,15 @@ def wait_until(condition, seconds=120, pause=0.002):
         time.sleep(pause)
 
 
+def process_with(candidates, *variables):
+    """The process that has these NAME=VALUE in its environment."""
+    for process in candidates:
+        with contextlib.suppress(OSError):
+            if set(variables) <= set(Path(f"/proc/{process}/environ").read_text(errors="replace").split("\0")):
+                return process
+    raise LookupError(variables)
+
+
 class Running:
     def __init__(self, process, log):
         self.process = process
@@ -43,8 +52,7 @@ class Running:
             return self.process.pid
         threads = Path(f"/proc/{self.process.pid}/task").iterdir()
         children = [int(child) for thread in threads for child in (thread / "children").read_text().split()]
-        mark = f"PMIX_RANK={rank}\0".encode()
-        return next(child for child in children if mark in Path(f"/proc/{child}/environ").read_bytes())
+        return process_with(children, f"PMIX_RANK={rank}")
 
     def signal_rank(self, rank, number):
         os.kill(self.process_of_rank(rank), number)
