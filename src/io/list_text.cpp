@@ -72,6 +72,14 @@ std::size_t ListText::Spellings::room_for(ItemSpan items) const {
 char* ListText::Spellings::write(ItemSpan items, char* place) const {
   const char* text = text_.data();
   const std::size_t* starts = starts_.data();
+  if (longest_ <= spare / 2) {  // narrower stores cross fewer cache lines
+    for (const Item item : items) {
+      const std::size_t length = starts[item + 1] - starts[item];
+      std::memcpy(place, text + starts[item], spare / 2);
+      place += length;
+    }
+    return place;
+  }
   for (const Item item : items) place = copy_with_spare(text + starts[item], starts[item + 1] - starts[item], place);
   return place;
 }

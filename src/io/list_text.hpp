@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,9 @@ struct ListLine {
   Count count = 0;
   std::span<const double> measures;
 };
+
+// Gives a line of a list, keeping its measures in the vector.
+using LineAt = std::function<ListLine(Count place, std::vector<double>& measures)>;
 
 // Spells lines in any format but the table. Threads may share one.
 class ListText {
@@ -65,20 +69,6 @@ class ListText {
   std::string_view closing_;
   Spellings names_;
   Spellings labels_;
-};
-
-// The lines in aligned columns, for a person to read, with labels in place of names.
-class ListTable {
- public:
-  explicit ListTable(ListColumns columns);
-  void add_line(const ListLine& line);
-  std::string text() const;
-
- private:
-  std::string shown(ItemSpan items) const;
-
-  ListColumns columns_;
-  std::vector<std::vector<std::string>> rows_;
 };
 
 }  // namespace ruleveil

@@ -17,11 +17,13 @@ namespace {
 template <class Visit>
 void for_each_prefix(const Prefixes& prefixes, const Visit& visit) {
   constexpr std::size_t ahead = 12;
+  constexpr Count words_in_line = 16;
+  const Count fetched = std::min(prefixes.words / (prefixes.rows() + 1) * 3 / 2, 16 * words_in_line);
   for (const Run& run : prefixes.runs) {
     for (std::size_t place = 0; place < run.heads.size(); ++place) {
       const Code* coming = run.rows + run.heads[std::min(place + ahead, run.heads.size() - 1)];
-      __builtin_prefetch(coming);
-      __builtin_prefetch(coming + 8);
+      for (Count word = 0; word < fetched; word += words_in_line) __builtin_prefetch(coming + word);
+      __builtin_prefetch(coming + fetched);
       const Code* head = run.rows + run.heads[place];
       visit(weight_of(*head), head + 1);
     }
@@ -29,6 +31,12 @@ void for_each_prefix(const Prefixes& prefixes, const Visit& visit) {
 }
 
 }  // namespace
+
+Count Prefixes::rows() const {
+  Count rows = 0;
+  for (const Run& run : runs) rows += Count(run.heads.size());
+  return rows;
+}
 
 void tally(const Prefixes& prefixes, std::span<Count> counts) {
   std::ranges::fill(counts, 0);
@@ -108,9 +116,7 @@ inline void Recoder::finish_row(Code* end, Code weight, std::uint64_t entry_sum)
 
 template <bool WithOwnCode>
 std::span<const Code> Recoder::copy(const Prefixes& prefixes) {
-  Count rows = 0;
-  for (const Run& run : prefixes.runs) rows += Count(run.heads.size());
-  begin(rows);
+  begin(prefixes.rows());
   const std::size_t longest = std::min<Count>(prefixes.code + 1, prefixes.words);
   for_each_prefix(prefixes, [&, entries = entries_.data(), last = prefixes.code](Code weight, const Code* code) {
     Code* end = room_for(longest);

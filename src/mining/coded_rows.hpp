@@ -35,6 +35,8 @@ struct Prefixes {
   Code code = 0;
   std::span<const Run> runs;
   Count words = 0;  // in the rows, up to and with the code
+
+  Count rows() const;
 };
 
 // Sets the count of each lower code to the weight of the prefixes that hold it.

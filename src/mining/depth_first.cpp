@@ -15,7 +15,7 @@ constexpr int most_perfect = 44;
 // weight of a pair in a row is set below its true cost.
 bool bitsets_are_faster(Count codes, const Recoder& rows) {
   constexpr double pair_of_bitsets = 12;
-  constexpr double pair_in_row = 10;
+  constexpr double pair_in_row = 5;
   constexpr double projection = 600;
   const auto words = double(words_for(rows.rows()));
   return double(codes - 1) / 2 * (words + pair_of_bitsets) <

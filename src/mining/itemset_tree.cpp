@@ -37,15 +37,19 @@ class Path {
   // Of the family, after a counted step.
   Count members() const { return members_; }
 
-  // Each bit of `member` picks a perfect extension. Writes no further than the items that it returns the end of.
+  // Each bit of `member` picks a perfect extension. It may write one item past the end that it returns.
   Item* spell(Count member, Item* items) const {
-    const Entry* last = &entries_[length_ - 1];
-    while ((last->choice & ~member) != 0) --last;
-    for (const Entry* entry = entries_.data(); entry <= last; ++entry) {
-      *items = entry->item;
-      items += (entry->choice & ~member) == 0;
+    for (const Entry& entry : std::span(entries_.data(), length_)) {
+      *items = entry.item;
+      items += (entry.choice & ~member) == 0;
     }
     return items;
+  }
+
+  // For the last of a piece, since another thread writes what follows.
+  Item* spell_exactly(Count member, Item* items) const {
+    Itemset spelled(length_);
+    return std::copy(spelled.data(), spell(member, spelled.data()), items);
   }
 
  private:
@@ -139,7 +143,7 @@ void ItemsetTree::spell(Count piece, Count first_itemset, Count first_item, Item
       path.take(step);
       if (step.count == 0) continue;
       for (; member < path.members() && index < end; ++member) {
-        items = path.spell(member, items);
+        items = index + 1 < end ? path.spell(member, items) : path.spell_exactly(member, items);
         itemsets.counts[index] = step.count;
         itemsets.offsets[++index] = items - itemsets.items.data();
       }

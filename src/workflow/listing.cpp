@@ -11,6 +11,7 @@
 #include "mining/frequent.hpp"
 #include "mining/rule_list.hpp"
 #include "parallel/threads.hpp"
+#include "report/list_table.hpp"
 #include "report/phrases.hpp"
 #include "ruleveil/error.hpp"
 
@@ -22,7 +23,6 @@ constexpr Count lines_on_screen = 20;
 constexpr Count bytes_in_table_line = 1000;
 
 using SpellPiece = std::function<void(const ListText& spelling, Count piece, int thread, std::string& text)>;
-using LineAt = std::function<ListLine(Count place, std::vector<double>& measures)>;
 
 Itemset items_named(const std::vector<std::string>& names, std::string_view option, const ListSubject& subject) {
   if (names.empty()) return {};
@@ -82,7 +82,7 @@ class Listing {
     tell_total(tree.size(), tree.size());
   }
 
-  void list_table(const ItemsetTable& table) const {
+  void list_from(const ItemsetTable& table) const {
     if (settings_.itemsets) return list_itemsets(table);
     list_rules(table);
   }
@@ -119,8 +119,7 @@ class Listing {
       const Contingency counts = rule.counts(table, subject_.rows);
       values.clear();
       for (const Measure& measure : shown_) values.push_back(measure.of(counts));
-      if (subject_.support_error)
-        values.push_back(subject_.support_error(united(table[rule.antecedent], table[rule.consequent])));
+      if (subject_.support_error) values.push_back(subject_.support_error(table[rule.whole]));
       return ListLine{table[rule.antecedent], table[rule.consequent], counts.whole, values};
     });
     for (const RulePattern& pattern : subject_.withheld) tell_counter(pattern, table, list.withheld);
@@ -142,12 +141,7 @@ class Listing {
   void deliver(Count lines, Count wanted, const LineAt& line_at) const {
     if (as_table_) {
       settings_.limits.check_memory(lines * bytes_in_table_line);
-      runtime_.ranks.on_root([&] {
-        ListTable table(columns());
-        std::vector<double> values;
-        for (Count place = 0; place < lines; ++place) table.add_line(line_at(place, values));
-        if (lines > 0) screen_.print(table.text());
-      });
+      if (lines > 0) runtime_.ranks.on_root([&] { screen_.print(list_table(columns(), lines, line_at)); });
     } else {
       write(lines / lines_in_piece + 1, [&](const ListText& spelling, Count piece, int, std::string& text) {
         std::vector<double> values;
@@ -245,7 +239,7 @@ void check_listing(const Communicator& ranks, const ListSettings& settings, cons
 
 void list_patterns(Runtime& runtime, const ItemsetTable& frequent, const ListSubject& subject,
                    const ListSettings& settings, const Screen& screen) {
-  Listing(runtime, subject, settings, screen).list_table(frequent);
+  Listing(runtime, subject, settings, screen).list_from(frequent);
 }
 
 void mine_and_list(Runtime& runtime, const Partition& rows, const ListSubject& subject, const ListSettings& settings,
@@ -258,7 +252,7 @@ void mine_and_list(Runtime& runtime, const Partition& rows, const ListSubject& s
   };
   if (listing.lists_every_itemset()) return listing.list_tree(mine(mine_frequent_tree));
   const bool needs_all = settings.itemsets.value_or(ItemsetKind::frequent) == ItemsetKind::frequent;
-  listing.list_table(mine(needs_all ? mine_frequent : mine_closed_candidates));
+  listing.list_from(mine(needs_all ? mine_frequent : mine_closed_candidates));
 }
 
 }  // namespace ruleveil

@@ -23,7 +23,7 @@ void run_mine(Runtime& runtime, const MineJob& job, const Screen& screen) {
   runtime.begin_phase("read");
   const LoadedDatabase data = read_database(runtime, job.inputs, job.reading);
   const Database& database = data.database;
-  ListSubject subject{database.dictionary, database.rows.total_rows, {}, job.reading.fold_case};
+  ListSubject subject{database.dictionary, database.rows.total_rows, data.labels, job.reading.fold_case};
   if (withholds) subject.withheld = resolve_rules(runtime.ranks, secrets, database.dictionary);
   if (!job.randomized) return mine_and_list(runtime, database.rows, subject, settings, screen);
 
