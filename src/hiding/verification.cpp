@@ -154,8 +154,14 @@ Baseline::Baseline(Runtime& runtime, const Database& data, Criteria criteria)
   count_directly(runtime.ranks, data, dictionary_, unmined, &RuleFate::before);
 }
 
-bool Baseline::has_rule_to_hide() const {
-  return idle_lines(secrets_, stated_.lowered_by(criteria_.margin)).size() < secrets_.size();
+Itemset Baseline::items_at_stake() const {
+  Itemset items;
+  for (const PatternFate& secret : secrets_) {
+    for (const RuleFate& fate : secret.rules) {
+      if (holds(fate.before, stated_.lowered_by(criteria_.margin))) items = united(items, fate.rule.whole());
+    }
+  }
+  return items;
 }
 
 std::vector<Count> Baseline::idle_secrets() const { return idle_lines(secrets_, stated_); }

@@ -19,8 +19,9 @@ class Baseline {
 
   // The data's itemsets, down to the least count of the lowered thresholds.
   const ItemsetIndex& frequent() const { return frequent_; }
-  // Whether a sensitive rule holds in the data under those thresholds.
-  bool has_rule_to_hide() const;
+  // The items of the sensitive rules that hold in the data under those thresholds.
+  Itemset items_at_stake() const;
+  bool has_rule_to_hide() const { return !items_at_stake().empty(); }
   // The lines that name no rule which holds in the data at the stated thresholds.
   std::vector<Count> idle_secrets() const;
   std::vector<Count> idle_keeps() const;

@@ -23,22 +23,49 @@ Error method_fault(const HidingRequest& request, const std::string& fault) {
                                   request.method, fault));
 }
 
-// Turns the data into the release, in place.
-RowChanges carry_out(const Communicator& ranks, HidingPlan& plan, const HidingRequest& request, Database& database) {
-  const Count empty_rows = count_empty_rows(ranks, database.rows);
-  RowChanges changes = plan.rebuilt ? compare_rows(ranks, database, *plan.rebuilt)
-                                    : changes_made_by(ranks, plan.edits, database.dictionary);
+// Those of the data's items that the release changes.
+Itemset edited_items(const RowChanges& changes, const Dictionary& dictionary) {
+  Itemset items;
   for (const ItemChange& change : changes.items) {
-    const auto item = database.dictionary.find(change.name);
-    if (item && contains(request.frozen, *item)) throw method_fault(request, "edits a frozen item");
+    if (const auto item = dictionary.find(change.name)) items.push_back(*item);
   }
+  normalize(items);
+  return items;
+}
+
+struct CheckedPlan {
+  HidingPlan plan;
+  RowChanges changes;
+};
+
+CheckedPlan search(Runtime& runtime, const HideJob& job, const JobInputs& inputs, const Baseline& baseline) {
+  const Database& data = inputs.data.database;
+  const HidingRequest& request = inputs.request;
+  const auto check_columns = [&](const Itemset& items) {
+    if (!job.releases.empty()) check_dependent_columns(runtime, inputs.data, items, job.releases);
+  };
+  const Itemset expected = without(baseline.items_at_stake(), request.frozen);
+  check_columns(expected);
+  HidingPlan plan =
+      baseline.has_rule_to_hide() ? plan_hiding(runtime, data, baseline.frequent(), request) : HidingPlan();
+  RowChanges changes = plan.rebuilt ? compare_rows(runtime.ranks, data, *plan.rebuilt)
+                                    : changes_made_by(runtime.ranks, plan.edits, data.dictionary);
+  const Itemset edited = edited_items(changes, data.dictionary);
+  if (without(edited, request.frozen) != edited) throw method_fault(request, "edits a frozen item");
+  // A method may also edit items of no secret. Rows that it makes up have no original to be betrayed.
+  if (!plan.rebuilt) check_columns(without(edited, expected));
+  return {std::move(plan), std::move(changes)};
+}
+
+// Turns the data into the release, in place.
+void carry_out(const Communicator& ranks, HidingPlan& plan, const HidingRequest& request, Database& database) {
+  const Count empty_rows = count_empty_rows(ranks, database.rows);
   if (plan.rebuilt) {
     database = std::move(*plan.rebuilt);
   } else {
     ranks.agree([&] { apply_edits(plan.edits, database.rows); });
   }
   if (count_empty_rows(ranks, database.rows) > empty_rows) throw method_fault(request, "has an emptied row");
-  return changes;
 }
 
 // Writes the files, and replaces the release by what is read back from them. Each is compared with what was meant by
@@ -94,7 +121,8 @@ HidingReport run_hide(Runtime& runtime, const HideJob& job) {
   std::optional<CheckpointFile> checkpoint;
   if (!job.checkpoint.empty()) checkpoint.emplace(runtime, job.checkpoint);
 
-  auto [data, request] = read_inputs(runtime, job);
+  JobInputs inputs = read_inputs(runtime, job);
+  auto& [data, request] = inputs;
   request.checkpoint = checkpoint ? &*checkpoint : nullptr;
   check_request(request);
   for (const std::string& path : job.releases) check_release_format(runtime, path, data);
@@ -102,15 +130,15 @@ HidingReport run_hide(Runtime& runtime, const HideJob& job) {
 
   runtime.begin_phase("mine");
   const Baseline baseline(runtime, data.database, criteria_of(job, request));
-  const bool has_work = require_work(job, baseline);
+  require_work(job, baseline);
   check_rules_hold(runtime, job, baseline);
 
   runtime.begin_phase("search");
-  HidingPlan plan = has_work ? plan_hiding(runtime, data.database, baseline.frequent(), request) : HidingPlan();
+  auto [plan, changes] = search(runtime, job, inputs, baseline);
   HidingReport report{.trial = {request.method, request.seed, plan.account, {}, data.database.is_table()},
                       .releases = job.releases};
   runtime.begin_phase("edit");
-  RowChanges changes = carry_out(runtime.ranks, plan, request, data.database);
+  carry_out(runtime.ranks, plan, request, data.database);
   Outputs outputs(runtime.ranks);
   if (!job.releases.empty()) write_and_read_back(runtime, job.releases, plan, data, outputs);
 

@@ -62,8 +62,8 @@ void check_rules_hold(Runtime& runtime, const RuleJob& job, const Baseline& base
   }
 }
 
-bool require_work(const RuleJob& job, const Baseline& baseline) {
-  if (baseline.has_rule_to_hide() || job.allow_unchanged) return baseline.has_rule_to_hide();
+void require_work(const RuleJob& job, const Baseline& baseline) {
+  if (baseline.has_rule_to_hide() || job.allow_unchanged) return;
   throw input_error(fmt::format(
       "no rule in {} holds in the data, so nothing needs hiding; check the thresholds, or give --allow-unchanged",
       job.rules_path));

@@ -36,8 +36,8 @@ Criteria criteria_of(const RuleJob& job, const HidingRequest& request);
 
 // Notes the secrets that do not hold in the data, and refuses rules to keep that do not.
 void check_rules_hold(Runtime& runtime, const RuleJob& job, const Baseline& baseline);
-// Refuses a job with nothing to hide, unless it allows that. Returns whether there is something.
-bool require_work(const RuleJob& job, const Baseline& baseline);
+// Refuses a job with nothing to hide, unless it allows that.
+void require_work(const RuleJob& job, const Baseline& baseline);
 
 RunRecord record_run(Runtime& runtime, const std::string& command, const RuleJob& job);
 

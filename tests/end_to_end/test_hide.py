@@ -8,6 +8,7 @@ import stat
 import subprocess
 import sys
 
+import pandas
 import pytest
 from program import SHARED, command, needs_reference_data, run
 from shop import QUICK, THRESHOLDS, Shop, baskets, rule, rules_in
@@ -145,6 +146,42 @@ def test_without_an_output_only_reports_are_written(shop):
     assert "needs -o" in shop.run("hide", status=2).stderr
     shop.run("hide", *QUICK, "--report", "report.json")
     assert set(shop.files()) == {"data.dat", "secrets.txt", "report.json"}
+
+
+def survey(folder):
+    lines = ["grade,level,pay,town"]
+    for number in range(300):
+        grade = number % 3
+        pay = "high" if grade == 0 and number % 10 < 8 else ("low", "fair", "high")[number // 3 % 3]
+        lines.append(f"{'ABC'[grade]},{grade},{pay},{'NSEW'[number // 7 % 4]}")
+    (folder / "survey.csv").write_text("\n".join(lines) + "\n")
+    (folder / "secrets.txt").write_text("{grade=A} => {pay=high}\n")
+    return [
+        "hide",
+        "survey.csv",
+        "--layout",
+        "table",
+        "--rules",
+        "secrets.txt",
+        *THRESHOLDS,
+        *QUICK,
+        "-o",
+        "release.csv",
+    ]
+
+
+def test_a_table_says_how_many_cells_are_no_longer_true(tmp_path):
+    done = run(*survey(tmp_path), "--ignore", "level", "--report", "report.json", cwd=tmp_path)
+    before, after = (pandas.read_csv(tmp_path / name) for name in ("survey.csv", "release.csv"))
+    untrue = (before[after.columns] != after).to_numpy().sum()
+    assert not after.isna().to_numpy().any()
+    assert json.loads((tmp_path / "report.json").read_text())["untrue"] == untrue > 0
+    assert f" {untrue}  cells that are no longer true" in done.stdout
+
+
+def test_a_column_that_would_betray_the_edits_is_refused(tmp_path):
+    assert "--ignore level" in run(*survey(tmp_path), cwd=tmp_path, status=2).stderr
+    assert not (tmp_path / "release.csv").exists()
 
 
 BAD_RUNS = [

@@ -67,8 +67,9 @@ def test_a_lost_rule_to_keep_fails(shop):
 
 
 def test_a_release_under_other_names_is_refused(shop):
-    rows = [[item.upper() for item in row] for row in shop.rows]
-    assert "no item in common" in verify(shop, rows, status=2).stderr
+    verify(shop, [[item.upper() for item in row] for row in shop.rows], status=2)
+    run("convert", "release.dat", "-o", "release.h5", cwd=shop.folder)
+    assert "no item in common" in shop.run("verify", "release.h5", status=2).stderr
 
 
 def test_unknown_cells_give_ranges(tmp_path):
