@@ -32,19 +32,31 @@ class Decoder {
       if (count >= min_count_) real.append(padded[index], count);
     }
     if (const auto wrong = find_inconsistent(ItemsetIndex(real))) throw refusal(real[*wrong], "has too high a count");
+    check_probes();
     limits_.check_itemsets(real.size());
     return with_names(real, key_.names, key_.real_rows());
   }
 
  private:
+  void check_count(ItemSpan itemset, Count expected) const {
+    const Count found = index_.count_of(itemset);
+    if (found == 0 && expected >= min_count_ && Count(itemset.size()) <= limits_.max_length) {
+      throw refusal(itemset, "is frequent, but missing");
+    }
+    if (found != 0 && found != expected)
+      throw refusal(itemset, fmt::format("has count {} instead of {}", found, expected));
+  }
+
   void check_items() const {
     const std::vector<Count> expected = key_.padded_counts();
-    for (Item item = 0; item < expected.size(); ++item) {
-      const Count found = index_.count_of({&item, 1});
-      if (found == 0 && expected[item] >= min_count_) throw refusal({&item, 1}, "is frequent, but missing");
-      if (found != 0 && found != expected[item]) {
-        throw refusal({&item, 1}, fmt::format("has count {} instead of {}", found, expected[item]));
-      }
+    for (Item item = 0; item < expected.size(); ++item) check_count({&item, 1}, expected[item]);
+  }
+
+  void check_probes() const {
+    for (std::size_t probe = 0; probe < key_.probes.size(); ++probe) {
+      Count expected = key_.fake_count(key_.probes[probe]);
+      for (const Batch& batch : key_.batches) expected += batch.probe_counts[probe];
+      check_count(key_.probes[probe], expected);
     }
   }
 

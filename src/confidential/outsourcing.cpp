@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 #include "confidential/rearranging.hpp"
 #include "core/secure_random.hpp"
 #include "io/text/encoding.hpp"
+#include "mining/counting.hpp"
 #include "parallel/rows.hpp"
 
 namespace ruleveil::confidential {
@@ -69,9 +71,28 @@ Partition rows_sent(const Communicator& ranks, const OutsourcingKey& key, std::s
   return rows;
 }
 
+// The pairs of the most frequent items. Their counts lie close together, so an answer mined at too high a threshold is
+// likely to lack one even if it has every frequent item.
+std::vector<Itemset> choose_probes(std::span<const Count> counts) {
+  constexpr std::size_t most_items = 64;
+  Itemset items(counts.size());
+  std::iota(items.begin(), items.end(), 0);
+  std::ranges::stable_sort(items, std::greater(), [&](Item item) { return counts[item]; });
+  items.resize(std::min(items.size(), most_items));
+  normalize(items);
+  std::vector<Itemset> pairs;
+  for (const Item first : items) {
+    for (const Item second : items) {
+      if (first < second) pairs.push_back({first, second});
+    }
+  }
+  return pairs;
+}
+
 // Records a batch, and mixes its real rows with the fakes that even out the groups.
 Database pad(const Communicator& ranks, OutsourcingKey& key, Batch batch, Partition rows,
              std::span<const Count> counts) {
+  batch.probe_counts = count_itemsets(ranks, rows, key.probes);
   batch.fakes = plan_fakes(key.groups, counts, key.fake_length);
   const Count fake_rows = batch.fakes.row_count();
   batch.fakes.append_rows(ranks.share_of(fake_rows), rows);
@@ -94,6 +115,7 @@ Database add_batch(const Communicator& ranks, OutsourcingKey& key, const Databas
   Partition rows = renumbered(data.rows, enrol(ranks, key, data.dictionary, fold_case));
   Batch batch{.real_rows = data.rows.total_rows, .real_counts = count_items(ranks, rows, Item(key.names.size()))};
   if (key.fake_length == 0) key.fake_length = usual_fake_length(batch.real_counts, batch.real_rows);
+  if (key.batches.empty()) key.probes = choose_probes(batch.real_counts);
   std::vector<Count> counts = key.padded_counts();
   std::ranges::transform(counts, batch.real_counts, counts.begin(), std::plus());
   group_new_items(counts, key.group_size, key.groups);

@@ -56,23 +56,26 @@ OutsourcingKey read_outsourcing_key(const Communicator& ranks, const std::string
                      .batches_made = reader.get<Count>(),
                      .names = reader.get<std::vector<std::string>>(),
                      .labels = reader.get<std::vector<Label>>(),
-                     .groups = reader.get<Groups>()};
+                     .groups = reader.get<Groups>(),
+                     .probes = reader.get<std::vector<Itemset>>()};
   while (!reader.at_end()) {
     key.batches.push_back({.number = reader.get<Count>(),
                            .path = reader.get<std::string>(),
                            .real_rows = reader.get<Count>(),
                            .real_counts = reader.get<std::vector<Count>>(),
-                           .fakes = {reader.get<std::vector<Count>>(), reader.get<std::vector<std::uint32_t>>()}});
+                           .fakes = {reader.get<std::vector<Count>>(), reader.get<std::vector<std::uint32_t>>()},
+                           .probe_counts = reader.get<std::vector<Count>>()});
   }
   return key;
 }
 
 void write_outsourcing_key(const Communicator& ranks, const std::string& path, const OutsourcingKey& key) {
   ByteWriter writer;
-  writer.put(key.group_size).put(key.fake_length).put(key.batches_made).put(key.names).put(key.labels).put(key.groups);
+  writer.put(key.group_size).put(key.fake_length).put(key.batches_made);
+  writer.put(key.names).put(key.labels).put(key.groups).put(key.probes);
   for (const Batch& batch : key.batches) {
     writer.put(batch.number).put(batch.path).put(batch.real_rows).put(batch.real_counts);
-    writer.put(batch.fakes.noise).put(batch.fakes.block);
+    writer.put(batch.fakes.noise).put(batch.fakes.block).put(batch.probe_counts);
   }
   write_sealed(ranks, path, format, writer.bytes());
 }

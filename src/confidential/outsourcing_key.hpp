@@ -13,6 +13,7 @@ struct Batch {
   Count real_rows = 0;
   std::vector<Count> real_counts;  // by item; later items have none
   Synopsis fakes;
+  std::vector<Count> probe_counts;  // in the real rows
 };
 
 // The owner's secret. Its items are numbered in the order in which they first came.
@@ -23,7 +24,8 @@ struct OutsourcingKey {
   std::vector<std::string> names;
   std::vector<Label> labels;
   Groups groups;
-  std::vector<Batch> batches;  // the live ones
+  std::vector<Itemset> probes;  // itemsets whose counts the owner keeps, to test answers with
+  std::vector<Batch> batches;   // the live ones
 
   Count real_rows() const;
   Count fake_rows() const;

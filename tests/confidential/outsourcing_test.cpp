@@ -99,7 +99,7 @@ TEST_CASE("decoding equals plain mining after appends and drops", "[ranks]") {
   }
 }
 
-TEST_CASE("an answer that lacks a subset, an item or what the fakes make frequent is refused") {
+TEST_CASE("an answer that is visibly incomplete or wrong is refused") {
   OutsourcingKey key{.group_size = 2, .fake_length = 2};
   const Rows padded = decoded(key, {add_batch(world(), key, compact_database(world(), worked_example), {}, false)});
   const Answer whole = answer_to(padded, 1);
@@ -116,6 +116,8 @@ TEST_CASE("an answer that lacks a subset, an item or what the fakes make frequen
   CHECK_THROWS_WITH(decode_with("a", 7), mentions("has count 7 instead of 6"));
   CHECK_THROWS_WITH(decode_with("e", 0), mentions("frequent, but missing"));
   CHECK_THROWS_WITH(decode_with("cf", 0), mentions("frequent, but missing"));
+  CHECK_THROWS_WITH(decode_with("ae", 0), mentions("frequent, but missing"));
+  CHECK_THROWS_WITH(decode_with("ab", 2), mentions("has count 2 instead of 3"));
   CHECK_THROWS_WITH(decode_with("bd", 0), mentions("subset that is missing"));
   CHECK_THROWS_WITH(decode_with("cf", 2), mentions("too low"));
   CHECK_THROWS_WITH(decode_with("cf", 5), mentions("too high"));
