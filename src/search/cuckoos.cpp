@@ -8,7 +8,7 @@
 namespace ruleveil {
 namespace {
 
-Label pick(const std::vector<Label>& labels, Random& random) { return labels[random.below(labels.size())]; }
+constexpr double exploring_until = 0.45;  // of a run; so long, half of the eggs differ from their parents
 
 // Each egg ranks the labels its own way, so that dimensions which share one tend to choose alike.
 Egg first_egg(Brood& brood, double freedom) {
@@ -29,7 +29,7 @@ void add_change(const Agent& parent, Brood& brood, Egg& egg) {
   std::vector<Label> others = brood.alternatives[changed];
   std::erase(others, old_label);
   if (others.empty()) return;
-  const Label new_label = pick(others, brood.random);
+  const Label new_label = others[brood.random.below(others.size())];
   const bool gather = brood.random.chance(0.4);
   const bool scatter = brood.random.chance(0.4);
   for (std::size_t dimension = 0; dimension < brood.alternatives.size(); ++dimension) {
@@ -58,32 +58,31 @@ std::vector<const Agent*> ranked(const std::vector<Agent>& agents) {
   return distinct;
 }
 
+// The first egg leaves every choice to the problem, or goes on from the best agent of earlier runs.
+std::vector<Egg> first_eggs(const Agent& best, Brood& brood) {
+  std::vector<Egg> eggs = {{best.is_valid() ? &best : nullptr}};
+  while (Count(eggs.size()) < brood.size) eggs.push_back(first_egg(brood, 0.6 * brood.random.uniform()));
+  return eggs;
+}
+
 }  // namespace
 
 std::vector<Egg> breed_cuckoos(Population& population, Brood& brood) {
+  const std::vector<const Agent*> agents = ranked(population.agents);
+  if (agents.empty()) return first_eggs(population.best, brood);
+  const std::size_t survivors = std::min<std::size_t>(agents.size(), (brood.size + 1) / 2);
+  const Count explorers = brood.elapsed < exploring_until ? brood.size / 2 : 0;
   std::vector<Egg> eggs;
-  std::vector<const Agent*> survivors = ranked(population.agents);
-  if (survivors.empty()) {
-    eggs.push_back(first_egg(brood, 1));
-    if (population.best.is_valid() && brood.random.chance(0.5)) eggs.front().parent = &population.best;
-    while (Count(eggs.size()) < brood.size) eggs.push_back(first_egg(brood, 0.6 * brood.random.uniform()));
-    return eggs;
-  }
-  const std::vector<const Agent*> all = survivors;
-  const double exploring = brood.elapsed < 0.6 ? 0.5 : 0;
-  const Count explorers = Count(exploring * double(brood.size));
-  survivors.resize(
-      std::min<std::size_t>(survivors.size(), exploring > 0 ? brood.size - explorers : (brood.size + 1) / 2));
   for (Count egg = 0; egg < brood.size - explorers; ++egg) {
-    const Agent* parent = survivors[egg % survivors.size()];
-    const Agent* guide = parent == all.front() ? all[brood.random.below(all.size())] : all.front();
-    if (parent == all.front() && all.size() == 2) guide = all[1];
-    eggs.push_back({parent, {}, guide == parent || 1 == 0 ? nullptr : guide});
+    // The best has nobody to follow, but may learn something from any other.
+    const std::size_t parent = egg % survivors;
+    const std::size_t guide = parent > 0 || agents.size() == 1 ? 0 : 1 + brood.random.below(agents.size() - 1);
+    eggs.push_back({agents[parent], {}, guide == parent ? nullptr : agents[guide]});
   }
-  const double radius = 1 + (1 - brood.elapsed) * std::sqrt(double(brood.alternatives.size())) * 0.5;
+  const double radius = 1 + (1 - brood.elapsed) * std::sqrt(double(brood.alternatives.size())) / 2;
   while (Count(eggs.size()) < brood.size) {
-    const std::size_t place = std::min(brood.random.below(survivors.size()), brood.random.below(survivors.size()));
-    Egg& egg = eggs.emplace_back(Egg{survivors[place]});
+    const std::size_t first_draw = brood.random.below(survivors);
+    Egg& egg = eggs.emplace_back(Egg{agents[std::min(first_draw, brood.random.below(survivors))]});
     for (auto changes = 1 + Count(radius * brood.random.uniform()); changes > 0; --changes) {
       add_change(*egg.parent, brood, egg);
     }

@@ -43,6 +43,7 @@ struct Season {
   double elapsed = 0;  // from 0 to 1 over a run; the cost grows sharper with it
   Count work = 0;      // for each egg
   Merit to_beat = no_merit;
+  Count run = 0;  // counted from 0
 };
 
 struct Hatchling {

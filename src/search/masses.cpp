@@ -11,6 +11,10 @@ namespace {
 
 using Position = std::vector<double>;
 
+// The published 100 and 20 suit a box of ±100 and a thousand steps; here the box is 0 to 1 and a run is short.
+constexpr double gravity_of_dimension = 0.7;
+constexpr double gravity_decay = 5;
+
 std::vector<Label> labels_at(const Position& position, const Brood& brood) {
   std::vector<Label> labels;
   auto weight = position.begin();
@@ -81,9 +85,9 @@ std::vector<Egg> breed_masses(Population& population, Brood& brood) {
     eggs.push_back({&agents[agent], {}, place == 0 ? nullptr : &agents[order.front()]});
   }
   const Swarm before = swarm;
-  const double initial_gravity = 0.7 * std::sqrt(double(swarm.positions.front().size()));
-  const Pull pull{decayed_gravity(initial_gravity, 5, brood.elapsed), attractor_count(brood.size, brood.elapsed),
-                  brood.random.next()};
+  const double initial_gravity = gravity_of_dimension * std::sqrt(double(swarm.positions.front().size()));
+  const Pull pull{decayed_gravity(initial_gravity, gravity_decay, brood.elapsed),
+                  attractor_count(brood.size, brood.elapsed), brood.random.next()};
   move_in_box(swarm, costs, pull, {});
   // The heaviest agent keeps its solution, so that the swarm never forgets it.
   for (Count place = 1; place < brood.size; ++place) {

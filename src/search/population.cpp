@@ -8,6 +8,10 @@
 namespace ruleveil {
 namespace {
 
+// One run of so many starts from nothing. The others go back some way with the best agent, and refine it again.
+constexpr Count runs_of_cycle = 3;
+constexpr double elapsed_at_restart = 0.35;
+
 void put_agent(ByteWriter& writer, const Agent& agent) {
   writer.put(agent.merit).put(agent.cost).put(agent.labels).put(agent.solution);
 }
@@ -24,9 +28,10 @@ std::vector<Agent> remaining_agents(ByteReader& reader) {
 
 // Falls geometrically, and stays even so that it fills pairs of cores.
 Count brood_size(Count widest, double elapsed) {
-  const double narrowest = 2;
+  constexpr double narrowest = 2;
+  constexpr double narrow_from = 0.55;
   if (double(widest) <= narrowest) return widest;
-  const double size = double(widest) * std::pow(narrowest / double(widest), std::min(1.0, elapsed / 0.7));
+  const double size = double(widest) * std::pow(narrowest / double(widest), std::min(1.0, elapsed / narrow_from));
   return std::min(widest, 2 * Count(std::lround(size / 2)));
 }
 
@@ -49,11 +54,15 @@ void share_best(const Communicator& ranks, const std::vector<Hatchling>& mine, P
 
 void run_generation(const Communicator& ranks, Habitat& habitat, const SearchPlan& plan, Population& population) {
   const auto generation = std::uint64_t(population.generation);
-  const double elapsed = double(generation % generations_of_run) / (generations_of_run - 1);
-  if (elapsed == 0) population.agents.clear();
+  const Count run = population.generation / generations_of_run;
+  const Count step = population.generation % generations_of_run;
+  const bool afresh = run % runs_of_cycle == 0 || !population.best.is_valid();
+  const double start = afresh ? 0 : elapsed_at_restart;
+  const double elapsed = start + (1 - start) * double(step) / (generations_of_run - 1);
+  if (step == 0) population.agents.assign(afresh ? 0 : population.agents.size(), population.best);
   Brood brood{habitat.alternatives(), brood_size(plan.widest_brood, elapsed), elapsed, Random({plan.seed, generation})};
   const std::vector<Egg> eggs = plan.breed(population, brood);
-  const Season season{elapsed, plan.work_of_generation / Count(eggs.size()), population.best.merit};
+  const Season season{elapsed, plan.work_of_generation / Count(eggs.size()), population.best.merit, run};
 
   const auto share = ranks.share_of(Count(eggs.size()));
   std::vector<Hatchling> mine(share.end - share.begin);

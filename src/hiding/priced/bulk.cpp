@@ -11,6 +11,7 @@ namespace {
 
 constexpr Count block_rows = 1 << 12;
 constexpr double share_of_round = 0.6;
+constexpr double trace_of_share = 1e-6;  // for secrets and items that the plan does not use
 
 // Keeps the order of prices in the upper half of a word.
 std::uint64_t order_of(double price, std::uint64_t tie_break) {
@@ -42,14 +43,26 @@ BulkDecoder::BulkDecoder(const Terrain& sample, const Plan& plan, const SecretHo
     : ledger_(sample.ledger), policy_(sample.policy), holders_(holders), key_(key), tally_(ledger_, sample.counts) {
   for (const TrackedRule& secret : ledger_.secrets) {
     first_lot_.push_back(std::uint32_t(lots_.size()));
-    for (const Item item : ledger_[secret.whole]) lots_.push_back({item, policy_.may_edit(item) ? 1e-6 : 0});
+    for (const Item item : ledger_[secret.whole]) lots_.push_back({item, policy_.may_edit(item) ? trace_of_share : 0});
     first_debt_ += tally_.debt_of(secret).by_consequent;
   }
   first_lot_.push_back(std::uint32_t(lots_.size()));
-  std::vector<std::uint32_t> secrets;
+  learn_shares(sample, plan);
+  planned_shift_.resize(plan.counts.size());
+  std::ranges::transform(plan.counts, sample.counts, planned_shift_.begin(), std::minus<>());
+}
+
+void BulkDecoder::learn_shares(const Terrain& sample, const Plan& plan) {
+  own_part_.assign(ledger_.secrets.size(), trace_of_share);
+  std::vector<std::uint32_t> served;
   for (const EditedRows& edited : plan.edited) {
-    holders.find_within(policy_.items_of(sample.pool.classes[edited.row_class]), secrets);
-    for (const std::uint32_t secret : secrets) {
+    holders_.find_within(policy_.items_of(sample.pool.classes[edited.row_class]), served);
+    std::erase_if(served, [&](std::uint32_t secret) {
+      const TrackedRule rule = ledger_.secrets[secret];
+      return tally_.slack_of(rule) < 0 || contains_all(edited.items, ledger_[rule.whole]);
+    });
+    for (const std::uint32_t secret : served) {
+      own_part_[secret] += double(edited.rows) / double(served.size());
       for (auto lot = first_lot_[secret]; lot < first_lot_[secret + 1]; ++lot) {
         if (!contains(edited.items, lots_[lot].victim)) lots_[lot].share += double(edited.rows);
       }
@@ -57,12 +70,11 @@ BulkDecoder::BulkDecoder(const Terrain& sample, const Plan& plan, const SecretHo
   }
   for (std::size_t secret = 0; secret < ledger_.secrets.size(); ++secret) {
     const auto own = std::span(lots_).subspan(first_lot_[secret], first_lot_[secret + 1] - first_lot_[secret]);
-    double total = 1e-12;
+    double total = trace_of_share;
     for (const Lot& lot : own) total += lot.share;
     for (Lot& lot : own) lot.share /= total;
+    own_part_[secret] /= total;
   }
-  planned_shift_.resize(plan.counts.size());
-  std::ranges::transform(plan.counts, sample.counts, planned_shift_.begin(), std::minus<>());
 }
 
 void BulkDecoder::set_prices(const std::vector<Count>& counts) {
@@ -97,7 +109,7 @@ std::vector<Count> BulkDecoder::quotas() const {
     for (auto lot = first_lot_[secret]; lot < first_lot_[secret + 1]; ++lot) {
       progress_of_row += lots_[lot].share * (contains(antecedent, lots_[lot].victim) ? debt.antecedent_rate() : 1);
     }
-    const double rows = share_of_round * double(debt.by_consequent) / progress_of_row;
+    const double rows = share_of_round * own_part_[secret] * double(debt.by_consequent) / progress_of_row;
     for (auto lot = first_lot_[secret]; lot < first_lot_[secret + 1]; ++lot) {
       quotas[lot] = Count(std::ceil(rows * lots_[lot].share));
     }

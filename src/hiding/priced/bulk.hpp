@@ -29,6 +29,7 @@ class BulkDecoder {
   };
   struct Scratch;
 
+  void learn_shares(const Terrain& sample, const Plan& plan);
   void set_prices(const std::vector<Count>& counts);
   std::vector<Count> quotas() const;
   std::optional<Bid> bid_of(const Draft& draft, Count row, Scratch& scratch) const;
@@ -40,6 +41,7 @@ class BulkDecoder {
   std::uint64_t key_;
   std::vector<Lot> lots_;
   std::vector<std::uint32_t> first_lot_;  // by secret
+  std::vector<double> own_part_;          // by secret: how much of its debt the edits of other secrets leave to it
   std::vector<Count> planned_shift_;      // by itemset
   Count first_debt_ = 0;
   std::vector<Debt> debts_;  // by secret, in this round

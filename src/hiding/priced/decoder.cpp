@@ -10,10 +10,17 @@ namespace {
 constexpr int free_rounds = 24;
 constexpr int most_rounds = 400;
 
+constexpr double most_batches = 8;  // in which one debt is paid
+
+// How many classes are sampled beside those for the rows that are wanted, and how many cheap steps are remembered.
+constexpr Count first_breadth = 200;
+constexpr Count later_breadth = 24;
+constexpr std::size_t least_shortlist = 32;
+
 }  // namespace
 
 void Lens::set_prices(Worksheet& sheet, double least_blur) const {
-  sheet.set_prices(std::max(blur, least_blur));
+  sheet.tally.set_prices(std::max(blur, least_blur));
   if (favour == 0) return;
   sheet.tally.add_price(favoured.whole, favour);
   if (!favours_confidence) return;
@@ -67,7 +74,7 @@ bool Decoder::decode_rounds(const Lens& lens) {
       sheet_.tally.credit(ledger_.secrets[owed.secret], weight, owed.debt.antecedent_rate());
     }
     // Small debts wait: paying the large ones may settle them, and they deserve sharper prices.
-    std::erase_if(visible, [&](const Owed& owed) { return 4 * double(owed.debt.by_consequent) < double(largest); });
+    std::erase_if(visible, [&](const Owed& owed) { return 4 * owed.debt.by_consequent < largest; });
     random_.shuffle(visible);
     for (const Owed& owed : visible) {
       if (!pay(owed.secret, share, lens, round >= free_rounds)) return false;
@@ -80,14 +87,13 @@ bool Decoder::pay(SecretId secret, double share, const Lens& lens, bool strict) 
   const Debt debt = sheet_.tally.debt_of(ledger_.secrets[secret]);
   if (debt.by_consequent == 0) return true;
   if (first_debts_[secret] == 0) first_debts_[secret] = debt.by_consequent;
-  const double least_batch = std::max(1.0, double(first_debts_[secret]) / 8);
+  const double least_batch = std::max(1.0, double(first_debts_[secret]) / most_batches);
   share = std::min(1.0, std::max(share, least_batch / double(debt.by_consequent)));
   for (const bool everything : {false, true}) {
     gather(secret, Count(std::ceil(share * double(debt.by_consequent))), everything);
     market_.sort(lens.noise, [&](const Offer& offer) {
-      // Other secrets' credits may cancel this one's, and a saving is not greater for being spread thin.
-      const double progress = std::max(offer.quote.progress, 1e-3);
-      return offer.quote.price < 0 ? 1 / progress : progress;
+      // What a step does to other secrets may cancel its progress on this one.
+      return Quote{offer.quote.price, std::max(offer.quote.progress, 1e-3)}.price_of_progress();
     });
     if (take_offers(secret, debt, share, strict)) return true;
     victims_[secret] = no_item;
@@ -97,11 +103,10 @@ bool Decoder::pay(SecretId secret, double share, const Lens& lens, bool strict) 
 }
 
 void Decoder::gather(SecretId secret, Count rows, bool everything) {
-  const ItemSpan whole = ledger_[ledger_.secrets[secret].whole];
+  const ItemSpan whole = ledger_.whole_of(secret);
   const ItemSpan victims = victims_[secret] == no_item ? whole : ItemSpan(&victims_[secret], 1);
-  const Count breadth = everything                    ? std::numeric_limits<Count>::max()
-                        : shortlists_[secret].empty() ? Count(200 + 4 * double(rows))
-                                                      : Count(24 + 4 * double(rows));
+  const Count sampled = (shortlists_[secret].empty() ? first_breadth : later_breadth) + 4 * rows;
+  const Count breadth = everything ? std::numeric_limits<Count>::max() : sampled;
   market_.clear();
   for (const StepId step : shortlists_[secret]) {
     if (contains(victims, sheet_.variants.step(step).change.removed)) market_.add(step);
@@ -111,13 +116,27 @@ void Decoder::gather(SecretId secret, Count rows, bool everything) {
     if ((signature & ~sheet_.variants[variant].signature) == 0) market_.add_lowering(variant, whole, victims);
   }
   market_.sample_lowering(whole, victims, breadth, 2 * rows);
-  if (victims_[secret] != no_item) return;
-  // Giving the antecedent to rows that lack the consequent lowers the confidence too.
-  const ItemSpan antecedent = ledger_[ledger_.secrets[secret].antecedent];
+  if (victims_[secret] == no_item && ledger_.lowered.confidence.numerator > 0)
+    gather_dilutions(ledger_.secrets[secret], breadth);
+}
+
+// Giving the antecedent to rows that lack the consequent lowers the confidence too.
+void Decoder::gather_dilutions(TrackedRule secret, Count breadth) {
+  const ItemSpan antecedent = ledger_[secret.antecedent];
+  const std::size_t first = market_.offers.size();
   for (const Item item : antecedent) {
     if (!contains(sheet_.terrain.policy.insertable(), item)) continue;
     market_.sample_inserting(antecedent, item, breadth / Count(2 * antecedent.size()));
   }
+  for (Offer& offer : std::span(market_.offers).subspan(first)) {
+    offer.quote.progress = double(sheet_.tally.slack_of(secret) + 1) / rows_to_dilute(secret);
+  }
+}
+
+double Decoder::rows_to_dilute(TrackedRule secret) const {
+  const RuleCounts counts = sheet_.tally.counts_of(secret);
+  const double confidence = ledger_.lowered.confidence.value() * (1 - ledger_.lowered.margin.value());
+  return std::max(1.0, std::floor(double(counts.whole) / confidence) - double(counts.antecedent) + 1);
 }
 
 bool Decoder::raises_a_secret(StepId step) {
@@ -128,6 +147,7 @@ bool Decoder::raises_a_secret(StepId step) {
 
 bool Decoder::take_offers(SecretId secret, Debt debt, double share, bool strict) {
   const TrackedRule rule = ledger_.secrets[secret];
+  const double by_dilution = rows_to_dilute(rule);
   // The rows of one kind of step that would hide the secret by themselves, or 0 if it is of no use.
   const auto rows_needed = [&](StepId step) -> double {
     const Item removed = sheet_.variants.step(step).change.removed;
@@ -135,12 +155,9 @@ bool Decoder::take_offers(SecretId secret, Debt debt, double share, bool strict)
     if (std::ranges::count(effect.lowered, rule.whole) > 0) {
       return double(contains(ledger_[rule.antecedent], removed) ? debt.by_antecedent : debt.by_consequent);
     }
-    if (std::ranges::count(effect.raised, rule.whole) > 0 || std::ranges::count(effect.raised, rule.antecedent) == 0) {
-      return 0;
-    }
-    const RuleCounts counts = sheet_.tally.counts_of(rule);
-    const double confidence = ledger_.lowered.confidence.value();
-    return confidence == 0 ? 0 : std::max(1.0, double(counts.whole) / confidence - double(counts.antecedent));
+    const bool dilutes =
+        std::ranges::count(effect.raised, rule.antecedent) > 0 && std::ranges::count(effect.raised, rule.whole) == 0;
+    return dilutes && std::isfinite(by_dilution) ? by_dilution : 0;
   };
   double paid = 0;
   std::size_t used = 0;
@@ -150,7 +167,7 @@ bool Decoder::take_offers(SecretId secret, Debt debt, double share, bool strict)
     if (needed == 0 || (strict && raises_a_secret(step))) continue;
     paid += double(sheet_.take(step, Count(std::ceil((share - paid) * needed - 1e-6)))) / needed;
   }
-  const std::size_t kept = std::min(market_.offers.size(), std::size_t(32) + 3 * used);
+  const std::size_t kept = std::min(market_.offers.size(), least_shortlist + 3 * used);
   shortlists_[secret].resize(kept);
   std::ranges::transform(std::span(market_.offers).first(kept), shortlists_[secret].begin(), &Offer::step);
   return paid > 0;

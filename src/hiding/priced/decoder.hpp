@@ -4,8 +4,6 @@
 
 namespace ruleveil::priced {
 
-using SecretId = std::uint32_t;  // a position in Ledger::secrets
-
 // How one move sees the prices.
 struct Lens {
   double blur = 1;
@@ -45,6 +43,8 @@ class Decoder {
   std::vector<Owed> visible_secrets();
   bool pay(SecretId secret, double share, const Lens& lens, bool strict);
   void gather(SecretId secret, Count rows, bool everything);
+  void gather_dilutions(TrackedRule secret, Count breadth);
+  double rows_to_dilute(TrackedRule secret) const;
   bool take_offers(SecretId secret, Debt debt, double share, bool strict);
   bool raises_a_secret(StepId step);
 

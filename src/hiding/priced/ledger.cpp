@@ -80,12 +80,6 @@ void list_secrets(const HidingProblem& problem, const ItemsetIndex& index, const
   std::partial_sum(ledger.first_secret.begin(), ledger.first_secret.end(), ledger.first_secret.begin());
 }
 
-struct Groups {
-  std::vector<RuleGroup> groups;
-  std::vector<Entry> antecedents;
-  Count certain_losses = 0;
-};
-
 // The antecedents of the secrets within an itemset. A rule over it whose antecedent lies within one of them has at
 // most that secret's support and confidence, so it falls with the secret.
 std::vector<Entry> secret_antecedents_within(const Ledger& ledger, Entry whole) {
@@ -100,14 +94,15 @@ std::vector<Entry> secret_antecedents_within(const Ledger& ledger, Entry whole) 
   return antecedents;
 }
 
-void add_group(const HidingRequest& request, const Ledger& ledger, const RuleLister& lister, Entry whole, Groups& out) {
+void add_group(const HidingRequest& request, const Ledger& ledger, const RuleLister& lister, Entry whole,
+               RuleList& out) {
   const std::vector<Entry> falling = secret_antecedents_within(ledger, whole);
   const std::size_t start = out.antecedents.size();
   std::vector<Entry> unheld;
   lister.visit_within_reach(whole, ledger.stated, request.limits, [&](const RuleView& rule) {
     const bool holds = ledger.stated.holds(rule.counts);
     if (std::ranges::any_of(falling, [&](Entry wider) { return contains_all(ledger[wider], rule.antecedent); })) {
-      out.certain_losses += Count(holds && !is_secret(request, rule.antecedent, rule.consequent));
+      out.settled += Count(holds && !is_secret(request, rule.antecedent, rule.consequent));
     } else if (!holds) {
       unheld.push_back(Entry(rule.antecedent_index));
     } else if (lister.could_fall(rule.counts)) {
@@ -122,22 +117,22 @@ void add_group(const HidingRequest& request, const Ledger& ledger, const RuleLis
 void list_groups(const Communicator& ranks, const HidingRequest& request, const RuleLister& lister, Ledger& ledger) {
   constexpr Count block = 64;
   const auto share = ranks.share_of(ledger.itemsets.bearers_end);
-  std::vector<Groups> parts((share.end - share.begin + block - 1) / block);
+  std::vector<RuleList> parts((share.end - share.begin + block - 1) / block);
   parallel_blocks(share.end - share.begin, block, [&](Count begin, Count end, int) {
     for (Count whole = share.begin + begin; whole < share.begin + end; ++whole) {
       add_group(request, ledger, lister, Entry(whole), parts[begin / block]);
     }
   });
-  Groups mine;
-  for (Groups& part : parts) {
+  RuleList mine;
+  for (RuleList& part : parts) {
     mine.groups.insert(mine.groups.end(), part.groups.begin(), part.groups.end());
     mine.antecedents.insert(mine.antecedents.end(), part.antecedents.begin(), part.antecedents.end());
-    mine.certain_losses += part.certain_losses;
+    mine.settled += part.settled;
     part = {};
   }
-  ledger.groups = ranks.all_gather(mine.groups);
-  ledger.antecedents = ranks.all_gather(mine.antecedents);
-  ledger.certain_losses = ranks.sum(mine.certain_losses);
+  ledger.rules.groups = ranks.all_gather(mine.groups);
+  ledger.rules.antecedents = ranks.all_gather(mine.antecedents);
+  ledger.rules.settled = ranks.sum(mine.settled);
 }
 
 // Making every secret infrequent moves no count further than the sum of their surpluses. Repairs get as much again.

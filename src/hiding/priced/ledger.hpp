@@ -4,6 +4,8 @@
 
 namespace ruleveil::priced {
 
+using SecretId = std::uint32_t;  // a position in Ledger::secrets
+
 struct TrackedRule {
   Entry whole = 0;
   Entry antecedent = 0;
@@ -11,11 +13,17 @@ struct TrackedRule {
   auto operator<=>(const TrackedRule&) const = default;
 };
 
-// The rules over one itemset that a plan could lose or create, as a run of Ledger::antecedents.
+// The rules over one itemset that a plan could lose or create, as a run of RuleList::antecedents.
 struct RuleGroup {
   Entry whole = 0;
   std::uint32_t held = 0;    // so many hold in the data,
   std::uint32_t unheld = 0;  // and the next so many do not
+};
+
+struct RuleList {
+  std::vector<RuleGroup> groups;
+  std::vector<Entry> antecedents;
+  Count settled = 0;  // lost and ghost rules that are left out of the groups
 };
 
 // All that is needed to score any plan exactly from the counts of some itemsets, without mining again. It is the
@@ -27,15 +35,14 @@ struct Ledger {
   Thresholds lowered;
   Count reach = 0;  // the score is exact while no count moves further than this
 
-  std::vector<RuleGroup> groups;
-  std::vector<Entry> antecedents;
-  Count certain_losses = 0;  // rules left out of the groups because they fall with a secret
+  RuleList rules;  // those that fall with a secret are settled
 
   std::vector<TrackedRule> secrets;         // sorted; with those that a pattern would match if edits made them hold
   std::vector<std::uint32_t> first_secret;  // by entry: the secrets with that whole, up to the next entry's
   std::vector<TrackedRule> kept;
 
   ItemSpan operator[](Entry entry) const { return itemsets.table[entry]; }
+  ItemSpan whole_of(SecretId secret) const { return itemsets.table[secrets[secret].whole]; }
   bool is_guard(Entry entry) const { return entry >= itemsets.bearers_end && entry < itemsets.guards_end; }
 };
 

@@ -41,7 +41,7 @@ void Market::add(StepId step) {
 void Market::add_lowering(VariantId variant, ItemSpan itemset, ItemSpan victims) {
   Variants& variants = sheet_.variants;
   if (sheet_.rows_in(variant) == 0 || !contains_all(variants.items_of(variant), itemset)) return;
-  sheet_.work += work_of_variant;
+  sheet_.charge(work_of_variant);
   const std::size_t before = offers.size();
   const auto steps = variants.steps_from(variant);
   for (StepId step = steps.begin; step < steps.end; ++step) {
@@ -57,7 +57,7 @@ void Market::sample_lowering(ItemSpan itemset, ItemSpan victims, Count breadth, 
   });
   const std::uint64_t signature = signature_of(itemset);
   auto left = Count(std::ceil(share * double(sheet_.edited().size())));
-  sheet_.work += work_of_glance * left;
+  sheet_.charge(work_of_glance * left);
   visit_from_anywhere(sheet_.edited(), random_, [&](VariantId variant) {
     if ((signature & ~sheet_.variants[variant].signature) == 0) add_lowering(variant, itemset, victims);
     return --left > 0;
@@ -68,7 +68,7 @@ void Market::sample_inserting(ItemSpan itemset, Item item, Count breadth) {
   Variants& variants = sheet_.variants;
   const Itemset rest = without(itemset, {&item, 1});
   visit_from_anywhere(variants.holders_of(rest), random_, [&](VariantId variant) {
-    sheet_.work += work_of_variant;
+    sheet_.charge(work_of_variant);
     if (contains(variants.items_of(variant), item)) return true;
     const auto steps = variants.steps_from(variant);
     for (StepId step = steps.begin; step < steps.end; ++step) {
@@ -82,9 +82,9 @@ void Market::sample_undoing(ItemSpan itemset, Count breadth) {
   Variants& variants = sheet_.variants;
   const std::uint64_t signature = signature_of(itemset);
   visit_from_anywhere(sheet_.edited(), random_, [&](VariantId variant) {
-    sheet_.work += work_of_glance;
+    sheet_.charge(work_of_glance);
     if ((signature & ~variants[variant].original_signature) != 0) return true;
-    sheet_.work += work_of_variant;
+    sheet_.charge(work_of_variant);
     if (!contains_all(variants.items_of(variants[variant].row_class), itemset)) return true;
     const auto steps = variants.steps_from(variant);
     for (StepId step = steps.begin; step < steps.end; ++step) {
@@ -96,12 +96,13 @@ void Market::sample_undoing(ItemSpan itemset, Count breadth) {
 }
 
 void Market::shake_and_sort(double noise) {
+  std::erase_if(offers, [](const Offer& offer) { return offer.rank == useless; });
   double total = 0;
   for (const Offer& offer : offers) total += std::abs(offer.rank);
   const double spread = noise * total / double(std::max<std::size_t>(1, offers.size()));
   for (Offer& offer : offers) offer.rank += spread * (random_.uniform() - 0.5);
   std::ranges::stable_sort(offers, {}, &Offer::rank);
-  sheet_.work += 10 * Count(offers.size() * std::bit_width(offers.size()));
+  sheet_.charge(10 * Count(offers.size() * std::bit_width(offers.size())));
 }
 
 }  // namespace ruleveil::priced

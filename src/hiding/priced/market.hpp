@@ -33,12 +33,11 @@ class Market {
   // Steps that give an item of `itemset` back to a row that held all of it; every undoing step if it is empty.
   void sample_undoing(ItemSpan itemset, Count breadth);
 
-  // Orders the offers by price for each unit of `worth(offer)`, shaken by `noise` times the typical figure. Offers of
-  // no worth are dropped.
-  template <class Worth>
-  void sort(double noise, const Worth& worth) {
-    std::erase_if(offers, [&](const Offer& offer) { return worth(offer) <= 0; });
-    for (Offer& offer : offers) offer.rank = offer.quote.price / worth(offer);
+  // Orders the offers by `rank(offer)`, shaken by `noise` times the typical rank. Those ranked as useless are dropped.
+  static constexpr double useless = std::numeric_limits<double>::infinity();
+  template <class Rank>
+  void sort(double noise, const Rank& rank) {
+    for (Offer& offer : offers) offer.rank = rank(offer);
     shake_and_sort(noise);
   }
 

@@ -8,7 +8,7 @@ namespace {
 
 constexpr Count everything = std::numeric_limits<Count>::max();
 
-Count breadth_for(Count rows) { return Count(64) + 4 * rows; }
+Count breadth_for(Count rows) { return 64 + 4 * rows; }
 
 }  // namespace
 
@@ -16,10 +16,10 @@ std::vector<Count> rows_given_up(Worksheet& sheet, ItemSpan itemset) {
   const Variants& variants = sheet.variants;
   const std::uint64_t signature = signature_of(itemset);
   std::vector<Count> rows(itemset.size());
-  sheet.work += 3 * Count(sheet.edited().size());
+  sheet.charge(3 * Count(sheet.edited().size()));
   for (const VariantId variant : sheet.edited()) {
     if ((signature & ~variants[variant].original_signature) != 0) continue;
-    sheet.work += 60;
+    sheet.charge(60);
     if (!contains_all(variants.items_of(variants[variant].row_class), itemset)) continue;
     for (std::size_t place = 0; place < itemset.size(); ++place) {
       if (!contains(variants.items_of(variant), itemset[place])) rows[place] += sheet.rows_in(variant);
@@ -34,6 +34,12 @@ Count Moves::take(StepId step, Count rows) {
   return taken;
 }
 
+void Moves::take_offers(Count rows) {
+  for (auto offer = market_.offers.begin(); rows > 0 && offer != market_.offers.end(); ++offer) {
+    rows -= take(offer->step, rows);
+  }
+}
+
 // Credits the secrets that so many rows would bring back.
 void Moves::credit_tight_secrets(Count rows) {
   for (const TrackedRule& secret : ledger_.secrets) {
@@ -45,25 +51,38 @@ void Moves::credit_tight_secrets(Count rows) {
   }
 }
 
-void Moves::undo_dearest(SecretId secret, Count rows, const Lens& lens) {
+void Moves::offer_dearest(SecretId secret, Count rows, const Lens& lens) {
   lens.set_prices(sheet_);
   credit_tight_secrets(rows);
   market_.clear();
-  market_.sample_undoing(ledger_[ledger_.secrets[secret].whole], breadth_for(rows));
+  market_.sample_undoing(ledger_.whole_of(secret), breadth_for(rows));
   market_.sort(lens.noise, [](const Offer& offer) {
-    const double progress = std::max(-offer.quote.progress, 0.02);
-    return offer.quote.price < 0 ? progress : 1 / progress;
+    // Undoing is the edit in reverse, and an edit that hides next to nothing is the first to go.
+    return -Quote{-offer.quote.price, std::max(-offer.quote.progress, 0.02)}.price_of_progress();
   });
-  for (auto offer = market_.offers.begin(); rows > 0 && offer != market_.offers.end(); ++offer) {
-    rows -= take(offer->step, rows);
-  }
+}
+
+void Moves::undo_dearest(SecretId secret, Count rows, const Lens& lens) {
+  offer_dearest(secret, rows, lens);
+  take_offers(rows);
+}
+
+void Moves::hand_over(SecretId secret, Count rows, const Lens& lens) {
+  offer_dearest(secret, rows, lens);
+  if (market_.offers.empty()) return;
+  const auto item_of = [&](const Offer& offer) { return sheet_.variants.step(offer.step).change.added; };
+  const Item relieved = item_of(market_.offers[random_.below(market_.offers.size())]);
+  std::erase_if(market_.offers, [&](const Offer& offer) { return item_of(offer) != relieved; });
+  take_offers(rows);
+  const Itemset others = without(ledger_.whole_of(secret), {&relieved, 1});
+  decoder_.insist(secret, others[random_.below(others.size())]);
 }
 
 void Moves::choose_again(SecretId secret, Item victim) {
   // A row may have lost several of the items.
   for (Count taken = 1; taken > 0;) {
     market_.clear();
-    market_.sample_undoing(ledger_[ledger_.secrets[secret].whole], everything);
+    market_.sample_undoing(ledger_.whole_of(secret), everything);
     taken = 0;
     for (const Offer& offer : market_.offers) taken += sheet_.take(offer.step, everything);
   }
@@ -73,9 +92,9 @@ void Moves::choose_again(SecretId secret, Item victim) {
 void Moves::copy_edits(SecretId secret, const Plan& guide) {
   choose_again(secret, no_item);
   Variants& variants = sheet_.variants;
-  const ItemSpan whole = ledger_[ledger_.secrets[secret].whole];
+  const ItemSpan whole = ledger_.whole_of(secret);
   const std::uint64_t signature = signature_of(whole);
-  sheet_.work += 3 * Count(guide.edited.size());
+  sheet_.charge(3 * Count(guide.edited.size()));
   for (const EditedRows& edited : guide.edited) {
     if ((signature & ~variants[edited.row_class].signature) != 0) continue;
     if (!contains_all(variants.items_of(edited.row_class), whole)) continue;
@@ -102,25 +121,23 @@ void Moves::prune(Count rows, const Lens& lens) {
   credit_tight_secrets(rows);
   market_.clear();
   market_.sample_undoing({}, breadth_for(rows));
-  market_.sort(lens.noise,
-               [](const Offer& offer) { return offer.quote.price < 0 && offer.quote.progress >= 0 ? 1 : 0; });
-  for (auto offer = market_.offers.begin(); rows > 0 && offer != market_.offers.end(); ++offer) {
-    rows -= take(offer->step, rows);
-  }
+  market_.sort(lens.noise, [](const Offer& offer) {
+    return offer.quote.price < 0 && offer.quote.progress >= 0 ? offer.quote.price : Market::useless;
+  });
+  take_offers(rows);
 }
 
-Count Moves::favour_a_rule(Lens& lens) {
-  const auto flip = sheet_.tally.pick_flipped_rule(random_);
-  sheet_.work += sheet_.tally.work_of_pass() / 3;
-  if (!flip) return 0;
+bool Moves::favour_a_rule(Lens& lens) {
+  const auto flip = sheet_.tally.pick_flipped_rule(random_, 10 * lens.blur);
+  if (!flip) return false;
   const RuleCounts counts = sheet_.tally.counts_of(*flip);
   const Count slack = ledger_.stated.slack(counts);
   const Count rows = slack < 0 ? -slack : slack + 1;
   lens.favoured = *flip;
   lens.favours_confidence =
       ledger_.stated.needed(counts.antecedent) > ledger_.stated.min_count && counts.whole >= ledger_.stated.min_count;
-  lens.favour = (slack < 0 ? 1 : -1) * 1 * std::exp(2 * random_.uniform() - 1) / double(rows);
-  return rows;
+  lens.favour = (slack < 0 ? 1 : -1) * std::exp(2 * random_.uniform() - 1) / double(rows);
+  return true;
 }
 
 void Moves::offer_raising(ItemSpan itemset, Count breadth) {
@@ -151,7 +168,10 @@ void Moves::repair(const Lens& lens) {
     market_.sample_lowering(whole, whole, breadth, 0);
     if (lens.favours_confidence) offer_raising(antecedent, breadth);
   }
-  market_.sort(lens.noise, [&](const Offer& offer) { return lost ? -offer.quote.progress : offer.quote.progress; });
+  market_.sort(lens.noise, [&](const Offer& offer) {
+    const double progress = lost ? -offer.quote.progress : offer.quote.progress;
+    return progress > 0 ? offer.quote.price / progress : Market::useless;
+  });
   for (auto offer = market_.offers.begin(); rows_off() > 0 && offer != market_.offers.end(); ++offer) {
     for (Count before = everything; rows_off() > 0 && rows_off() < before;) {
       before = rows_off();
@@ -165,8 +185,9 @@ void Moves::take_bargains(Count rows, const Lens& lens) {
   const bool raising = !sheet_.terrain.policy.insertable().empty() && random_.chance(0.5);
   const double sign = raising ? -1 : 1;
   const auto draw = [&] { return Entry(random_.below(ledger_.itemsets.bearers_end)); };
+  // A tournament finds an itemset whose count had better move.
   Entry entry = draw();
-  for (Count draws = Count(24); draws > 0; --draws) {
+  for (int draws = 24; draws > 0; --draws) {
     const Entry rival = draw();
     if (sign * sheet_.tally.price_of(rival) < sign * sheet_.tally.price_of(entry)) entry = rival;
   }
@@ -176,10 +197,9 @@ void Moves::take_bargains(Count rows, const Lens& lens) {
   } else {
     market_.sample_lowering(ledger_[entry], ledger_[entry], breadth_for(rows), 0);
   }
-  market_.sort(lens.noise, [](const Offer& offer) { return offer.quote.price < 0 ? 1 : 0; });
-  for (auto offer = market_.offers.begin(); rows > 0 && offer != market_.offers.end(); ++offer) {
-    rows -= take(offer->step, rows);
-  }
+  market_.sort(lens.noise,
+               [](const Offer& offer) { return offer.quote.price < 0 ? offer.quote.price : Market::useless; });
+  take_offers(rows);
 }
 
 }  // namespace ruleveil::priced

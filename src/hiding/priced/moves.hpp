@@ -15,6 +15,8 @@ class Moves {
 
   // Undoes the dearest edits of a secret in so many rows.
   void undo_dearest(SecretId secret, Count rows, const Lens& lens);
+  // The same, but for edits of one item, which another item is to take over. Prices cannot see past a cliff; this can.
+  void hand_over(SecretId secret, Count rows, const Lens& lens);
   // Undoes all edits of a secret, and has it give up `victim` instead, or the cheapest item if that is no_item.
   void choose_again(SecretId secret, Item victim);
   // Replaces the edits of a secret by those of another plan.
@@ -22,8 +24,8 @@ class Moves {
   // Undoes up to so many edits that cost something and hide nothing.
   void prune(Count rows, const Lens& lens);
 
-  // Picks a lost or ghost rule near its threshold and makes the lens favour it. Returns how many rows it is off by.
-  Count favour_a_rule(Lens& lens);
+  // Picks a lost or ghost rule near its threshold and makes the lens favour it. False if there is none.
+  bool favour_a_rule(Lens& lens);
   // Makes edits anywhere, or undoes them, to put the favoured rule back on its side of the threshold.
   void repair(const Lens& lens);
   // Makes up to so many edits that have a negative price.
@@ -31,6 +33,8 @@ class Moves {
 
  private:
   Count take(StepId step, Count rows);
+  void take_offers(Count rows);
+  void offer_dearest(SecretId secret, Count rows, const Lens& lens);
   void credit_tight_secrets(Count rows);
   void offer_raising(ItemSpan itemset, Count breadth);
 

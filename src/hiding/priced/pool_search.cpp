@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "hiding/priced/refiner.hpp"
 #include "hiding/tuning.hpp"
@@ -44,17 +45,20 @@ class HidingHabitat : public Habitat {
   std::vector<std::unique_ptr<Refiner>> refiners_;
 };
 
-// The work of a run follows from that of one decoding: small problems finish early, and large ones get longer.
-Count work_of_run(Count decoding) {
-  const double usual = 8e9;
-  const auto one = double(decoding);
-  return Count(std::min(20000 * one, std::clamp(150 * one, usual, 12 * usual)));
+// A run's work is counted in decodings: many for a small problem, and fewer as each takes longer. A unit of work takes
+// about a nanosecond.
+Count decodings_of_run(Count work_of_decoding, Count debts) {
+  constexpr double usual_work = 6e9;
+  constexpr double wanted_decodings = 150;
+  const double usual = usual_work / double(work_of_decoding);
+  const double decodings = std::clamp(wanted_decodings, usual, 15 * usual);
+  return std::max<Count>(1, std::min(Count(decodings), 1000 + 200 * debts));
 }
 
-// An edit is priced so that it takes a fair gain in side effects to justify many more edits.
-double edit_price_after(const Merit& first, const Ledger& ledger) {
-  const auto avoidable = double(std::max<Count>(1, first[1] - ledger.certain_losses));
-  return std::min(0.02, 0.1 * avoidable / double(std::max<Count>(1, first[2])));
+// Each egg of the first generation gets at least one and a half decodings.
+Count widest_brood_for(Count decodings) {
+  constexpr Count most_pairs = 12;
+  return 2 * std::clamp<Count>(decodings / generations_of_run / 3, 1, most_pairs);
 }
 
 }  // namespace
@@ -101,17 +105,18 @@ Population SearchSeries::search(const Terrain& terrain, double effort) {
   HidingHabitat habitat(terrain);
   if (habitat.errand.targets.empty()) {
     const Score score = Tally(terrain.ledger, terrain.counts).score(1);
-    return {.best = {{score.broken_keeps, score.side_effects}, 0, {}, Plan{.counts = terrain.counts}.packed()}};
+    const Merit merit = {score.broken_keeps, score.side_effects};
+    return {.best = {merit, 0, {}, Plan{.counts = terrain.counts}.packed()}, .history = {{0, merit}}};
   }
-  const Agent first = habitat.raise({}, {}, request_.seed, 0).last;
+  const Agent first = habitat.raise({}, {.to_beat = {}}, request_.seed, 0).last;
   const Count decoding = habitat.refiner(0).work_done();
-  if (first.is_valid()) habitat.errand.edit_price = edit_price_after(first.merit, terrain.ledger);
-  const Count work = work_of_run(decoding) / generations_of_run;
-  const Count affordable = std::clamp<Count>(Count(double(work) / double(decoding) / 1.5), 2, Count(24)) / 2 * 2;
+  habitat.errand.first = first.merit;
+  const Count debts = std::reduce(habitat.errand.debts.begin(), habitat.errand.debts.end());
+  const Count decodings = tuned_count(request_, "work", decodings_of_run(decoding, debts), 1, 1'000'000);
   const SearchPlan plan{.breed = breed_,
                         .generations = Count(std::ceil(std::min(effort, 1e9) * generations_of_run)),
-                        .work_of_generation = work,
-                        .widest_brood = tuned_count(request_, "population", affordable, 1, 4096),
+                        .work_of_generation = decodings * decoding / generations_of_run,
+                        .widest_brood = tuned_count(request_, "population", widest_brood_for(decodings), 1, 4096),
                         .seed = request_.seed};
   // A search that finds nothing in its first generations will find nothing later.
   const auto hopeless = [&] { return !population.best.is_valid() && population.generation >= 2; };

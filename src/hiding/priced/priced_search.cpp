@@ -51,12 +51,15 @@ class Attempt {
       return {.failure = no_plan_error(problem_, ledger_, obstacle.stuck), .cramped = obstacle.cramped};
     }
     const Plan plan = Plan::unpacked(found.best.solution);
-    if (found.best.merit[0] > 0) return {.failure = broken_keeps_error(problem_, ledger_, plan.counts)};
+    if (found.best.merit[merit_broken_keeps] > 0)
+      return {.failure = broken_keeps_error(problem_, ledger_, plan.counts)};
     apply_plan(ranks_, plan, *pool, policy_, weights_, key_, draft_);
     Outcome outcome{found.best.merit, {draft_.edits()}};
-    outcome.merit[2] += bulk_edits;
+    outcome.merit[merit_edits] += bulk_edits;
     for (const auto& [generation, merit] : found.history) {
-      if (merit[0] == 0) outcome.plan.account.convergence.push_back({generation, merit[1], merit[2] + bulk_edits});
+      if (merit[merit_broken_keeps] == 0)
+        outcome.plan.account.convergence.push_back(
+            {generation, merit[merit_side_effects], merit[merit_edits] + bulk_edits});
     }
     return outcome;
   }
@@ -106,7 +109,7 @@ Outcome search_with(Runtime& runtime, const HidingProblem& problem, SearchSeries
   const EditPolicy untracked(runtime.ranks, problem, kinds);
   const bool inserts = !untracked.insertable().empty();
   Depth depth{problem.lowered.least_count()};
-  if (inserts) depth.least_count = std::max<Count>(1, Count(double(depth.least_count) * 0.9));
+  if (inserts) depth.least_count = std::max<Count>(1, depth.least_count * 9 / 10);
   for (int deepenings = 0;; ++deepenings) {
     const Ledger ledger = make_ledger(runtime, problem, untracked, kept, depth);
     EditPolicy policy = untracked;

@@ -9,7 +9,7 @@ namespace ruleveil::priced {
 struct Errand {
   std::vector<SecretId> targets;  // the secrets that hold at first: the dimensions of the search
   std::vector<Count> debts;       // by target
-  double edit_price = 0;
+  Merit first = no_merit;         // of a plain decoding
 };
 
 // One thread's part of the search: it decodes an egg and improves it by annealing on the smooth cost.
@@ -18,7 +18,7 @@ class Refiner {
   Refiner(const Terrain& terrain, const Errand& errand);
 
   Hatchling raise(const Egg& egg, const Season& season, std::uint64_t key);
-  Count work_done() const { return sheet_.work; }
+  Count work_done() const { return sheet_.work(); }
 
  private:
   struct Standing {
@@ -27,11 +27,11 @@ class Refiner {
   };
   bool settle(const Lens& lens);
   void attempt(const std::function<void(Lens&)>& disturb);
-  void small_move();
-  void large_move(const std::function<void()>& disturb);
-  void change_victim();
-  void migrate(const Plan& guide);
+  void small_move(Lens& lens);
+  void large_move(const Plan* guide);
+  void refine(const Season& season, const Plan* guide);
 
+  ItemSpan whole_of(SecretId secret) const { return sheet_.terrain.ledger.whole_of(secret); }
   Lens lens_for(Count rows);
   Count log_uniform(double most);
   bool accepts(const Standing& before);

@@ -8,34 +8,50 @@ namespace {
 
 constexpr int credit_bits = 26;
 constexpr double credit_unit = 1.0 / 256;
-constexpr double price_steps = 0x1p30;  // of all prices together, which leaves room for add_price
+constexpr double price_steps = 0x1p22;  // of the dearest itemset; a row may hold 2^15 as dear
 
-// A step from 0 to 1 at margin 0, smoothed, and its slope. Only arithmetic is used: it rounds alike everywhere.
+// A step from 0 to 1 at margin 0, smoothed, and its slope. It is flat from `spread` blurs away, so that rules which lie
+// further off need no look.
+constexpr double spread = 3.5;
+
 struct SmoothStep {
   float height;
   float slope;
 
-  SmoothStep(float margin, float blur) {
-    const float inverse = 1 / (std::abs(margin) + blur);
-    height = 0.5F + 0.5F * margin * inverse;
-    slope = 0.5F * blur * inverse * inverse;
+  SmoothStep(float margin, float inverse_width) {
+    const float rest = std::max(0.0F, 1 - std::abs(margin) * inverse_width);
+    const float cube = rest * rest * rest;
+    height = 0.5F + std::copysign(0.5F - 0.5F * cube * rest, margin);
+    slope = 2 * cube * inverse_width;
   }
 };
 
 // Breaking a kept rule must cost more than any side effects that it could save.
-double keep_weight(const Ledger& ledger) { return 10 + double(ledger.antecedents.size()); }
+double keep_weight(const Ledger& ledger) { return 10 + double(ledger.rules.antecedents.size()); }
 
 }  // namespace
 
 Tally::Tally(const Ledger& ledger, std::vector<Count> counts)
     : ledger_(&ledger),
       counts_(std::move(counts)),
-      seen_(counts_.size(), -1),
-      needed_(counts_.size()),
-      bars_(counts_.size()),
-      levels_(counts_.size()),
+      margins_(ledger),
       slopes_(counts_.size()),
       packed_(counts_.size()) {}
+
+void Tally::set_counts(const std::vector<Count>& counts) {
+  counts_ = counts;
+  margins_.drop_lists();
+  work_ = 0;
+  next_tidying_ = 0;
+}
+
+void Tally::tidy() {
+  if (work_ < next_tidying_) return;
+  margins_.update(counts_);
+  const Count cost = margins_.recentre();
+  work_ += cost;
+  next_tidying_ = work_ + 3 * cost;
+}
 
 Debt Tally::debt_of(TrackedRule secret) const {
   const RuleCounts counts = counts_of(secret);
@@ -60,37 +76,33 @@ Count Tally::room_to_raise(std::span<const Entry> entries) const {
   return room;
 }
 
-void Tally::refresh_margins() {
-  const Thresholds& stated = ledger_->stated;
-  for (Count entry = 0; entry < ledger_->itemsets.bearers_end; ++entry) {
-    if (seen_[entry] == counts_[entry]) continue;
-    seen_[entry] = counts_[entry];
-    needed_[entry] = stated.confidence.ceiling_of(counts_[entry]);
-    bars_[entry] = float(needed_[entry] - stated.min_count);
-    levels_[entry] = float(counts_[entry] - stated.min_count) + 0.5F;
-  }
+const RuleList& Tally::begin_pass(double distance) {
+  margins_.update(counts_);
+  const RuleList& rules = margins_.rules_within(distance + 1);
+  work_ += work_of(rules) + 4 * Count(counts_.size()) + 20 * Count(ledger_->secrets.size() + ledger_->kept.size());
+  return rules;
 }
 
 Score Tally::score(double blur) {
-  refresh_margins();
-  const auto width = float(blur);
-  Score score{.side_effects = ledger_->certain_losses, .smooth = double(ledger_->certain_losses)};
-  const Entry* antecedent = ledger_->antecedents.data();
-  for (const RuleGroup& group : ledger_->groups) {
+  const RuleList& rules = begin_pass(spread * blur);
+  const auto inverse_width = float(1 / (spread * blur));
+  Score score{.side_effects = rules.settled, .smooth = double(rules.settled), .exact = margins_.within_reach()};
+  const Entry* antecedent = rules.antecedents.data();
+  for (const RuleGroup& group : rules.groups) {
     const Count count = counts_[group.whole];
-    const float level = levels_[group.whole];
+    const float level = margins_.level(group.whole);
     Count confident = 0;
     float heights = 0;
     for (const Entry* end = antecedent + group.held; antecedent != end; ++antecedent) {
-      confident -= Count(count >= needed_[*antecedent]);
-      heights -= SmoothStep(level - bars_[*antecedent], width).height;
+      confident -= Count(count >= margins_.needed(*antecedent));
+      heights -= SmoothStep(level - margins_.bar(*antecedent), inverse_width).height;
     }
     for (const Entry* end = antecedent + group.unheld; antecedent != end; ++antecedent) {
-      confident += Count(count >= needed_[*antecedent]);
-      heights += SmoothStep(level - bars_[*antecedent], width).height;
+      confident += Count(count >= margins_.needed(*antecedent));
+      heights += SmoothStep(level - margins_.bar(*antecedent), inverse_width).height;
     }
     score.side_effects += group.held + (count >= ledger_->stated.min_count ? confident : 0);
-    score.smooth += double(group.held) + double(SmoothStep(level, width).height * heights);
+    score.smooth += double(group.held) + double(SmoothStep(level, inverse_width).height * heights);
   }
   for (const TrackedRule& rule : ledger_->kept) {
     const Count shortfall = -ledger_->stated.slack(counts_of(rule));
@@ -98,29 +110,25 @@ Score Tally::score(double blur) {
     ++score.broken_keeps;
     score.smooth += keep_weight(*ledger_) * (1 + double(shortfall) / double(ledger_->reach));
   }
-  const std::vector<Count>& original = ledger_->itemsets.table.counts;
-  for (std::size_t entry = 0; entry < counts_.size(); ++entry) {
-    score.exact &= std::abs(counts_[entry] - original[entry]) <= ledger_->reach;
-  }
   return score;
 }
 
-std::optional<TrackedRule> Tally::pick_flipped_rule(Random& random) {
+std::optional<TrackedRule> Tally::pick_flipped_rule(Random& random, double distance) {
   for (const TrackedRule& rule : ledger_->kept) {
     if (!ledger_->stated.holds(counts_of(rule)) && random.chance(0.5)) return rule;
   }
-  refresh_margins();
+  const RuleList& rules = begin_pass(distance);
   std::optional<TrackedRule> picked;
   double least = std::numeric_limits<double>::infinity();
-  const Entry* antecedent = ledger_->antecedents.data();
-  for (const RuleGroup& group : ledger_->groups) {
-    const float level = levels_[group.whole];
+  const Entry* antecedent = rules.antecedents.data();
+  for (const RuleGroup& group : rules.groups) {
+    const float level = margins_.level(group.whole);
     for (std::uint32_t rule = 0; rule < group.held + group.unheld; ++rule, ++antecedent) {
-      const float margin = level - std::max(0.0F, bars_[*antecedent]);
+      const float margin = level - std::max(0.0F, margins_.bar(*antecedent));
       if ((margin > 0) == (rule < group.held)) continue;
-      const double distance = (std::abs(margin) + 1) * random.uniform();
-      if (distance >= least) continue;
-      least = distance;
+      const double draw = (std::abs(margin) + 1) * random.uniform();
+      if (draw >= least) continue;
+      least = draw;
       picked = TrackedRule{group.whole, *antecedent};
     }
   }
@@ -128,20 +136,20 @@ std::optional<TrackedRule> Tally::pick_flipped_rule(Random& random) {
 }
 
 void Tally::set_prices(double blur) {
-  refresh_margins();
+  const RuleList& rules = begin_pass(spread * blur);
   std::ranges::fill(slopes_, 0);
-  const auto width = float(blur);
+  const auto inverse_width = float(1 / (spread * blur));
   const auto confidence = float(ledger_->stated.confidence.value());
-  const Entry* antecedent = ledger_->antecedents.data();
-  for (const RuleGroup& group : ledger_->groups) {
-    const float level = levels_[group.whole];
-    const SmoothStep support(level, width);
+  const Entry* antecedent = rules.antecedents.data();
+  for (const RuleGroup& group : rules.groups) {
+    const float level = margins_.level(group.whole);
+    const SmoothStep support(level, inverse_width);
     float heights = 0;
     float slopes = 0;
-    const auto add_rules = [&](std::uint32_t rules, float worth) {
+    const auto add_rules = [&](std::uint32_t number, float worth) {
       const float antecedent_worth = worth * confidence * support.height;
-      for (const Entry* end = antecedent + rules; antecedent != end; ++antecedent) {
-        const SmoothStep step(level - bars_[*antecedent], width);
+      for (const Entry* end = antecedent + number; antecedent != end; ++antecedent) {
+        const SmoothStep step(level - margins_.bar(*antecedent), inverse_width);
         heights += worth * step.height;
         slopes += worth * step.slope;
         slopes_[*antecedent] -= antecedent_worth * step.slope;
@@ -151,13 +159,18 @@ void Tally::set_prices(double blur) {
     add_rules(group.unheld, -1);
     slopes_[group.whole] += support.slope * heights + support.height * slopes;
   }
-  add_barriers(width);
-  double total = 0;
-  for (const float slope : slopes_) total += std::abs(slope);
-  price_unit_ = std::max(total, 1 / blur) / price_steps;
+  add_barriers(float(blur));
+  pack_prices(blur);
+}
+
+void Tally::pack_prices(double blur) {
+  // The bits of floats that are not negative compare as the floats do, and this way the loop is vectorised.
+  std::int32_t largest = 0;
+  for (const float slope : slopes_) largest = std::max(largest, std::bit_cast<std::int32_t>(std::abs(slope)));
+  price_unit_ = std::max<double>(std::bit_cast<float>(largest), 1 / blur) / price_steps;
   const auto scale = float(1 / price_unit_);
   for (std::size_t entry = 0; entry < slopes_.size(); ++entry) {
-    packed_[entry] = std::int64_t(slopes_[entry] * scale) * (std::int64_t{1} << credit_bits);
+    packed_[entry] = std::int64_t(std::int32_t(slopes_[entry] * scale)) * (std::int64_t{1} << credit_bits);
   }
 }
 
@@ -173,12 +186,12 @@ void Tally::add_barriers(float blur) {
     slopes_[rule.antecedent] -= price * float(stated.confidence.value());
   }
   for (Count guard = ledger_->itemsets.bearers_end; guard < ledger_->itemsets.guards_end; ++guard) {
-    slopes_[guard] -= SmoothStep(float(counts_[guard] - stated.min_count), blur).slope;
+    slopes_[guard] -= SmoothStep(float(counts_[guard] - stated.min_count), 1 / (float(spread) * blur)).slope;
   }
 }
 
 void Tally::add_price(Entry entry, double price) {
-  const double steps = std::clamp(price / price_unit_, -8 * price_steps, 8 * price_steps);
+  const double steps = std::clamp(price / price_unit_, -64 * price_steps, 64 * price_steps);
   packed_[entry] += std::int64_t(steps) * (std::int64_t{1} << credit_bits);
 }
 
@@ -195,11 +208,6 @@ Quote Tally::quote(std::span<const Entry> lowered, std::span<const Entry> raised
   const std::int64_t price = (sum + (std::int64_t{1} << (credit_bits - 1))) >> credit_bits;
   const std::int64_t credit = sum - price * (std::int64_t{1} << credit_bits);
   return {double(price) * price_unit_, double(credit) * credit_unit};
-}
-
-Count Tally::work_of_pass() const {
-  return 3 * Count(ledger_->antecedents.size()) + 12 * Count(ledger_->groups.size()) + 5 * Count(counts_.size()) +
-         20 * Count(ledger_->secrets.size() + ledger_->kept.size());
 }
 
 }  // namespace ruleveil::priced

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/random.hpp"
-#include "hiding/priced/ledger.hpp"
+#include "hiding/priced/margins.hpp"
 
 namespace ruleveil::priced {
 
@@ -38,7 +38,8 @@ class Tally {
   Tally(const Ledger& ledger, std::vector<Count> counts);
 
   const std::vector<Count>& counts() const { return counts_; }
-  void set_counts(const std::vector<Count>& counts) { counts_ = counts; }
+  // Starts afresh, with no work done.
+  void set_counts(const std::vector<Count>& counts);
   void shift(std::span<const Entry> entries, Count rows) {
     for (const Entry entry : entries) counts_[entry] += rows;
   }
@@ -50,8 +51,8 @@ class Tally {
   Count room_to_raise(std::span<const Entry> entries) const;
 
   Score score(double blur);
-  // A lost or ghost rule, if there is one; the nearer to its threshold, the likelier.
-  std::optional<TrackedRule> pick_flipped_rule(Random& random);
+  // A lost or ghost rule, if there is one about this near its threshold; the nearer, the likelier.
+  std::optional<TrackedRule> pick_flipped_rule(Random& random, double distance);
 
   // Sets every price, and clears the credits.
   void set_prices(double blur);
@@ -62,22 +63,22 @@ class Tally {
   void credit(TrackedRule secret, double weight, double antecedent_rate);
   Quote quote(std::span<const Entry> lowered, std::span<const Entry> raised) const;
 
-  // What one call of score or set_prices costs, in the units of a search's budget.
-  Count work_of_pass() const;
+  // Call between moves, so that passes stay short as the counts wander.
+  void tidy();
+  // In the units of a search's budget.
+  Count work() const { return work_; }
 
  private:
-  void refresh_margins();
+  const RuleList& begin_pass(double distance);
   void add_barriers(float blur);
+  void pack_prices(double blur);
 
   const Ledger* ledger_;
   std::vector<Count> counts_;
 
-  // By itemset, for the counts in `seen_`: the count that a rule with this antecedent needs, and as floats that count
-  // and the itemset's own, both less the minimum count.
-  std::vector<Count> seen_;
-  std::vector<Count> needed_;
-  std::vector<float> bars_;
-  std::vector<float> levels_;
+  Margins margins_;
+  Count work_ = 0;
+  Count next_tidying_ = 0;  // in work done
 
   std::vector<float> slopes_;
   // Price and credit share a fixed-point word, so that one sum gives both.

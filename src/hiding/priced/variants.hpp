@@ -15,6 +15,9 @@ struct Terrain {
   const std::vector<Count>& counts;  // of the ledger's itemsets before any edit of the pool
 };
 
+// What the places of a Merit hold.
+enum MeritPlace { merit_broken_keeps, merit_side_effects, merit_edits };
+
 // Numbers that depend on what a thread happened to explore, so no choice may depend on their order.
 using VariantId = std::uint32_t;
 using StepId = std::uint32_t;

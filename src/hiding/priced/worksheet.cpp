@@ -18,11 +18,11 @@ void Worksheet::load(const Plan* plan) {
     add_rows(variants[variant].row_class, rows_[variant]);
     add_rows(variant, -rows_[variant]);
   }
-  const std::size_t most_bytes = (std::size_t{96} << 20) + 24 * terrain.ledger.antecedents.size();
+  const std::size_t most_bytes = (std::size_t{96} << 20) + 16 * terrain.ledger.rules.antecedents.size();
   if (variants.bytes() > most_bytes) variants = Variants(terrain);
   journal_.clear();
   edits_ = 0;
-  work = 0;
+  work_ = 0;
   tally.set_counts(plan == nullptr ? terrain.counts : plan->counts);
   if (plan == nullptr) return;
   for (const EditedRows& rows : plan->edited) {
@@ -73,7 +73,7 @@ void Worksheet::move_rows(StepId step, Count rows) {
   tally.shift(effect.lowered, -rows);
   tally.shift(effect.raised, rows);
   edits_ += rows * variants.step(step).edits;
-  work += work_of_step + effect.size();
+  work_ += work_of_step + effect.size();
 }
 
 Count Worksheet::take(StepId step, Count rows) {
@@ -89,19 +89,9 @@ void Worksheet::roll_back(std::size_t mark) {
   for (; journal_.size() > mark; journal_.pop_back()) move_rows(journal_.back().step, -journal_.back().rows);
 }
 
-void Worksheet::set_prices(double blur) {
-  work += tally.work_of_pass();
-  tally.set_prices(blur);
-}
-
-Score Worksheet::score(double blur) {
-  work += tally.work_of_pass();
-  return tally.score(blur);
-}
-
 Quote Worksheet::quote(StepId step) {
   const Effect effect = variants.effect_of(step);
-  work += work_of_step + effect.size();
+  work_ += work_of_step + effect.size();
   return tally.quote(effect.lowered, effect.raised);
 }
 

@@ -25,14 +25,14 @@ class Worksheet {
   void roll_back(std::size_t mark);
   void forget_journal() { journal_.clear(); }
 
-  void set_prices(double blur);
-  Score score(double blur);
   Quote quote(StepId step);
+
+  void charge(Count work) { work_ += work; }
+  Count work() const { return work_ + tally.work(); }
 
   const Terrain& terrain;
   Variants variants;
   Tally tally;
-  Count work = 0;
 
  private:
   struct Taken {
@@ -47,6 +47,7 @@ class Worksheet {
   std::vector<std::uint32_t> places_;  // by variant: its place in edited_
   std::vector<Taken> journal_;
   Count edits_ = 0;
+  Count work_ = 0;
 };
 
 }  // namespace ruleveil::priced
