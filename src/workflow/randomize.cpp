@@ -1,0 +1,120 @@
+#include "workflow/randomize.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "hiding/row_changes.hpp"
+#include "io/origin.hpp"
+#include "io/text/text_file.hpp"
+#include "records/response.hpp"
+#include "report/phrases.hpp"
+
+namespace ruleveil {
+namespace {
+
+void write_baskets(Runtime& runtime, StagedFile& file, Database release, const Origin& origin) {
+  if (format_of(file.path(), nullptr) != FileFormat::hdf5) records::mark_empty_baskets(runtime.ranks, release);
+  runtime.begin_phase("write");
+  write_database(runtime, file, release);
+  runtime.begin_phase("read back");
+  const ContentDigest meant = digest_of(runtime.ranks, release);
+  release = {};
+  if (digest_of(runtime.ranks, read_release(runtime, file.temporary_path(), origin)) == meant) return;
+  throw machine_error(file.path() + " does not read back as it was written, so nothing was published; write it as .h5");
+}
+
+// Every cell is spelled from its item, since a spelling of its own, or a number within a bin, would show that it was
+// kept.
+void write_table(Runtime& runtime, StagedFile& file, const Database& release, const CellTable& table) {
+  const std::vector<std::string>& mined = release.columns.names;
+  std::vector<std::size_t> place_of(table.columns().size());
+  for (std::size_t column = 0; column < place_of.size(); ++column) {
+    place_of[column] = std::ranges::find(mined, table.columns()[column]) - mined.begin();
+  }
+  const auto value = [&](Count row, std::size_t column) {
+    if (place_of[column] == mined.size()) return std::string(table.cell(row, column));
+    for (const Item item : release.rows[row]) {
+      if (release.columns.of_item[item] == place_of[column])
+        return release.dictionary.name(item).substr(mined[place_of[column]].size() + 1);
+    }
+    return std::string();
+  };
+  records::write_and_read_back(runtime, file, table, records::columns_without(table, {}), release.rows.size(), value);
+}
+
+std::string privacy_sentence(const records::ResponseModel& model, const RandomizeJob& job, bool is_table) {
+  if (!std::isfinite(model.privacy_loss())) return "Privacy: none, since every cell is kept.";
+  return fmt::format(
+      "Privacy: each cell is kept with probability {}, which gives epsilon = {:.2f} per cell{}; a row's cells add up.",
+      job.keep.value(), model.privacy_loss(), is_table ? " in the column with most values" : "");
+}
+
+std::string reading_sentence(const RandomizeJob& job, bool is_table) {
+  const std::string_view layout = is_table                                            ? "table"
+                                  : format_of(job.output, nullptr) == FileFormat::dat ? "dat"
+                                                                                      : "basket";
+  const bool needs_layout =
+      format_of(job.output, nullptr) != FileFormat::hdf5 && text::format_extension(job.output) != ".dat";
+  return fmt::format("The recipient estimates the true counts with: ruleveil mine RELEASE{} --randomized {}",
+                     needs_layout ? fmt::format(" --layout {}", layout) : "", job.keep.value());
+}
+
+}  // namespace
+
+RecordReport run_randomize(Runtime& runtime, const RandomizeJob& job) {
+  const Communicator& ranks = runtime.ranks;
+  check_record_paths(runtime, job, {job.output});
+  RecordSource source(runtime, job, RecordSource::Items::always);
+  const Database& data = source.data().database;
+  if (data.is_table()) {
+    require_delimited(job.output);
+    source.table();
+  } else if (data.dictionary.find(records::empty_basket)) {
+    throw input_error(fmt::format("the data has an item {}, which a release keeps for empty baskets; rename it",
+                                  records::empty_basket));
+  }
+
+  const records::ResponseModel model(ranks, data, job.keep);
+  const Count items = ranks.sum(std::ssize(data.rows.items));
+  const Count expected = model.expected_items(ranks);
+  runtime.progress.note(fmt::format("The release will hold about {}, where the data has {}", counted(expected, "item"),
+                                    grouped_digits(items)));
+  if (!data.is_table() && expected > job.max_items) {
+    throw input_error(
+        fmt::format("the release would hold about {} items, over the limit of {}; raise --keep or --max-items",
+                    expected, job.max_items));
+  }
+
+  runtime.begin_phase("randomise");
+  Database release{data.dictionary, {}, data.columns};
+  ranks.agree([&] { release.rows = model.randomized(fresh_key()); });
+  const Count released_items = ranks.sum(std::ssize(release.rows.items));
+  RecordReport report{
+      "randomize",
+      {{job.output,
+        {privacy_sentence(model, job, data.is_table()),
+         fmt::format("Size: {} in {}, where the data has {}.", counted(released_items, "item"),
+                     counted(data.rows.total_rows, "row"), grouped_digits(items)),
+         reading_sentence(job, data.is_table()), "A second release of this data would average the noise away."},
+        {{"rows", data.rows.total_rows},
+         {"keep", job.keep.value()},
+         {"epsilon", model.privacy_loss()},
+         {"items", items},
+         {"release_items", released_items}},
+        source.audit_randomized(release, job.keep)}}};
+
+  Outputs outputs(ranks);
+  StagedFile& file = outputs.add(job.output, Audience::recipient);
+  if (data.is_table()) {
+    write_table(runtime, file, release, source.table());
+  } else {
+    write_baskets(runtime, file, std::move(release), *source.data().origin);
+  }
+  add_record_reports(runtime, job, report, outputs);
+  outputs.publish();
+  return report;
+}
+
+}  // namespace ruleveil
