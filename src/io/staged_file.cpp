@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <limits>
@@ -46,6 +47,18 @@ class Descriptor {
  private:
   int number_;
 };
+
+// Large pieces start for the disk at once, so that the final fsync has little left to wait for.
+bool write_at(int descriptor, Count place, std::string_view bytes) {
+  const auto size = Count(bytes.size());
+  for (Count done = 0; done < size;) {
+    const ssize_t written = pwrite(descriptor, bytes.data() + done, size - done, place + done);
+    if (written < 0 && errno != EINTR) return false;
+    done += std::max<ssize_t>(written, 0);
+  }
+  if (size >= Count{1} << 16) sync_file_range(descriptor, place, size, SYNC_FILE_RANGE_WRITE);
+  return true;
+}
 
 fs::path folder_of(const std::string& path) { return fs::absolute(path).parent_path(); }
 
@@ -163,13 +176,8 @@ void StagedFile::append_pieces(Count size, const std::function<void(const Sink&)
     Descriptor file(temporary_path_, O_WRONLY);
     if (!file.is_open()) throw write_error(path_);
     produce([&](std::string_view bytes) {
-      while (!bytes.empty()) {
-        const ssize_t written = pwrite(file.number(), bytes.data(), bytes.size(), place);
-        if (written < 0 && errno == EINTR) continue;
-        if (written < 0) throw write_error(path_);
-        bytes.remove_prefix(written);
-        place += written;
-      }
+      if (!write_at(file.number(), place, bytes)) throw write_error(path_);
+      place += Count(bytes.size());
     });
     if (close(file.release()) != 0) throw write_error(path_);
     if (place != end) throw machine_error(fmt::format("cannot write {}: its text is not of the foreseen size", path_));
@@ -194,11 +202,19 @@ void StagedFile::append_compressed(std::string_view bytes) {
 }
 
 void StagedFile::publish() {
+  synchronize();
+  take_name();
+}
+
+void StagedFile::synchronize() {
   if (is_compressed(path_) && end_ == 0) append_compressed("");  // an empty file is not a gzip file
   ranks_.agree([&] {
     const Descriptor file(temporary_path_, O_WRONLY);
     if (!file.is_open() || fsync(file.number()) != 0) throw write_error(path_);
   });
+}
+
+void StagedFile::take_name() {
   ranks_.on_root([&] {
     if (!has_name(claim_, temporary_path_)) throw taken_error(path_);
     if (audience_ == Audience::recipient) fchmod(claim_, shared_mode(path_));  // some file systems have no modes

@@ -36,10 +36,18 @@ class StagedFile {
   using Sink = std::function<void(std::string_view)>;
   void append_pieces(Count size, const std::function<void(const Sink&)>& produce);
   void publish();
+  // Gets all the files to the disk before naming any, so that a late write error leaves every older output as it was.
+  template <class Files>
+  static void publish_all(Files& files) {
+    for (StagedFile& file : files) file.synchronize();
+    for (StagedFile& file : files) file.take_name();
+  }
 
  private:
   void write_at_end(std::string_view bytes);
   void append_compressed(std::string_view bytes);
+  void synchronize();
+  void take_name();
 
   Communicator ranks_;
   std::string path_;

@@ -1,9 +1,7 @@
 #include "workflow/fingerprint.hpp"
 
-#include <numeric>
-
 #include "core/random.hpp"
-#include "parallel/threads.hpp"
+#include "hiding/row_changes.hpp"
 
 namespace ruleveil {
 namespace {
@@ -31,19 +29,8 @@ void put_patterns(ByteWriter& packed, const std::vector<RulePattern>& patterns) 
 }  // namespace
 
 std::uint64_t fingerprint_of(const Communicator& ranks, const Database& data) {
-  std::vector<std::uint64_t> sums(thread_count());
-  parallel_blocks(data.rows.size(), 1 << 14, [&](Count begin, Count end, int thread) {
-    std::uint64_t sum = 0;
-    for (Count row = begin; row < end; ++row) {
-      std::uint64_t hash = hash_with(0, data.rows.first_row + row);
-      for (const Item item : data.rows[row]) hash = hash_with(hash, item);
-      sum += hash;
-    }
-    sums[thread] += sum;
-  });
-  sums = ranks.all_gather(std::vector{std::reduce(sums.begin(), sums.end())});
   return hash_of(ByteWriter()
-                     .put(std::reduce(sums.begin(), sums.end()))
+                     .put(digest_of(ranks, data))
                      .put(data.dictionary.names())
                      .put(data.columns.names)
                      .put(data.columns.of_item));

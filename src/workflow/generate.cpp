@@ -15,7 +15,7 @@ void run_generate(Runtime& runtime, const GenerateJob& job) {
   for (const std::string& path : job.outputs) {
     write_database(runtime, files.emplace_back(runtime.ranks, path, Audience::recipient), database);
   }
-  for (StagedFile& file : files) file.publish();
+  StagedFile::publish_all(files);
 }
 
 }  // namespace ruleveil

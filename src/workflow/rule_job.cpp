@@ -92,8 +92,6 @@ void Outputs::add_reports(const std::vector<std::string>& paths, const Text& jso
   }
 }
 
-void Outputs::publish() {
-  for (StagedFile& file : files_) file.publish();
-}
+void Outputs::publish() { StagedFile::publish_all(files_); }
 
 }  // namespace ruleveil
