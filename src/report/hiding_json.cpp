@@ -5,7 +5,7 @@
 
 #include "core/notation.hpp"
 #include "hiding/unknowns.hpp"
-#include "io/text/basket_writer.hpp"
+#include "io/text/records.hpp"
 #include "report/hiding_files.hpp"
 #include "report/hiding_summary.hpp"
 

@@ -35,6 +35,7 @@ READINGS = {
     "Excel's separator line": ("a.csv", "\ufeffsep=|\r\njob|loan\r\ncook|no\r\nnurse|no\r\ncook|\r\n", TABLE, STAFF),
     "a title and padding": ("a.csv", "Staff,,\nMay,,\n,,\njob,loan,\ncook,no,\n,,\nnurse,no,\ncook,?,\n", TABLE, STAFF),
     "R's row names": ("a.txt", '"job" "loan"\n"1" "cook" "no"\n"2" "nurse" "no"\n"3" "cook" NA\n', TABLE, STAFF),
+    "a row of totals": ("a.csv", "job,loan,n\ncook,no,1\nnurse,no,2\ncook,,4\nTotal,,7\n,,\n", [*TABLE, "--ignore", "n"], STAFF),
     "exports joined": ("a.csv", "job,loan\ncook,no\njob,loan\nnurse,no\ncook,NA\n", TABLE, STAFF),
     "named columns": ("a.data", "|note\ncook, no\nnurse, no\ncook, -\n", [*TABLE, "--columns", "job,loan", "--missing", "-"], STAFF),
     "ignored in any case": ("a.csv", "job,ID,loan\ncook,1,no\nnurse,2,no\ncook,3,\n", [*TABLE, "--ignore", "id"], STAFF),
@@ -58,6 +59,7 @@ FAULTS = {
     "no header": ("a.csv", "x,o\nx,x\no,o\n", TABLE, ["--no-header"]),
     "basket header": ("a.csv", "Item1,Item2\ntea,jam\n", BASKET, ["--header"]),
     "basket title": ("a.csv", "Sales,\n,\ntea,jam\ntea,\n", BASKET, ["--skip-lines 2"]),
+    "basket remarks": ("a.csv", "# Exported in May\ntea,jam\n", BASKET, ["--skip-lines 1"]),
     "two separators": ("a.csv", "a,b;c\nd;e,f\n", BASKET, ["--separator"]),
     "spaces": ("a.txt", "whole milk\ntea\n", BASKET, ["--separator space"]),
     "commas in dat": ("a.dat", "1,2\n2,3\n", [], ["--layout basket"]),
@@ -127,7 +129,15 @@ def test_notes_say_how_the_file_was_read(tmp_path):
     rows = "".join(f"{number};{'Tea' if number else 'tea'}\n" for number in range(30))
     path = save(tmp_path, "a.csv", f"Survey;\nname;drink\n;\n{rows}")
     notes = run("convert", path, *TABLE, "-o", tmp_path / "a.h5").stderr
-    for words in ["30 transactions", "32 items", "semicolons", "1 title line", "1 empty row", '"name" has 30', "--fold-case"]:
+    for words in [
+        "30 transactions",
+        "32 items",
+        "semicolons",
+        "1 title line",
+        "1 empty row",
+        '"name" has 30',
+        "--fold-case",
+    ]:
         assert words in notes
 
 

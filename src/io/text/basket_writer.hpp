@@ -1,7 +1,6 @@
 #pragma once
 
 #include "io/staged_file.hpp"
-#include "io/text/records.hpp"
 #include "parallel/runtime.hpp"
 #include "ruleveil/database.hpp"
 

@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::size_t most_title_lines = 20;
 
-using Records = std::span<const Record>;
-
 std::size_t used_width(const Record& record) {
   std::size_t width = record.cells.size();
   while (width > 0 && record.cells[width - 1].text.empty()) --width;
@@ -28,18 +26,9 @@ std::size_t used_width(Records records, std::size_t usual) {
   return width;
 }
 
-std::string name_in(const Cell& cell, const Shape& shape) {
-  std::string scratch;
-  return decode_leniently(value_of(cell, shape.dialect, scratch), shape.file.cell_encoding);
-}
-
 bool names_column(const Record& record, const std::string& name, const Shape& shape) {
   const auto matches = [&](const Cell& cell) { return folded(name_in(cell, shape)) == folded(name); };
   return std::any_of(record.cells.begin(), record.cells.end(), matches);
-}
-
-bool empty_row_follows(Records records, const Head& head, const Shape& shape) {
-  return records.size() > 1 && after_record(head, records[0], shape.dialect).first_line < records[1].line;
 }
 
 // R's write.table gives its row names no column name. They are in quotes, or count from 1.
@@ -157,52 +146,6 @@ bool has_header(const Sample& sample, const ReadOptions& options, const Shape* o
          !looks_like_data(sample, Layout::table);
 }
 
-// As in Item1,Item2,Item3 or pandas' 0,1,2.
-bool looks_like_basket_header(const Sample& sample) {
-  const Record& first = sample.front();
-  if (sample.size() < 2 || first.filled() < 2 || first.cells.size() < usual_width(sample)) return false;
-  std::size_t numbered = 0;
-  std::set<std::string_view> stems;
-  for (const Cell& cell : first.cells) {
-    const std::size_t stem = cell.text.find_last_not_of("0123456789") + 1;
-    if (stem == cell.text.size()) continue;
-    stems.insert(cell.text.substr(0, stem));
-    ++numbered;
-  }
-  if (stems.size() != 1 || numbered < 2 || numbered + 1 < first.cells.size()) return false;
-  const std::string_view stem = *stems.begin();
-  for (const Record& row : Records(sample).subspan(1)) {
-    for (const Cell& cell : row.cells) {
-      const bool is_index = stem.empty() && first.cells[0].text.empty() && cell.raw.data() == row.raw.data();
-      if (!is_index && cell.text.starts_with(stem) && is_whole_number(cell.text.substr(stem.size()))) return false;
-    }
-  }
-  return true;
-}
-
-// A few lines that an empty row sets apart from the rest, and that share no name with it.
-std::size_t count_basket_title(const Sample& sample, const Head& head, const Shape& shape) {
-  const Records records = sample;
-  std::vector<std::size_t> breaks;
-  for (std::size_t record = 0; record < sample.size(); ++record) {
-    if (empty_row_follows(records.subspan(record), head, shape)) breaks.push_back(record + 1);
-  }
-  if (breaks.empty() || breaks.front() > 4 || sample.size() < breaks.front() + 2) return 0;
-  std::set<std::string_view> names;
-  bool only_numbers = true;
-  for (const Record& row : records.subspan(breaks.front())) {
-    for (const Cell& cell : row.cells) names.insert(cell.text);
-  }
-  for (const Record& line : records.first(breaks.front())) {
-    if (line.filled() > 2 && shape.dialect.separator != ' ') return 0;
-    const auto is_item = [&](const Cell& cell) { return cell.text.empty() || names.contains(cell.text); };
-    if (std::all_of(line.cells.begin(), line.cells.end(), is_item) || is_item(line.cells.front())) return 0;
-    for (const Cell& cell : line.cells)
-      only_numbers = only_numbers && (cell.text.empty() || is_whole_number(cell.text));
-  }
-  return only_numbers ? 0 : breaks.front();
-}
-
 }  // namespace
 
 Head read_header(const Head& head, const ReadOptions& options, const Shape* original, Shape& shape) {
@@ -235,33 +178,37 @@ Head read_header(const Head& head, const ReadOptions& options, const Shape* orig
   return title > 0 ? from_record(head, records[0]) : head;
 }
 
-Head read_basket_top(const Head& head, const ReadOptions& options, const Shape* original, Shape& shape) {
-  const Sample sample = take_sample(head, shape.dialect);
-  if (sample.empty()) return head;
-  const bool guarded = original == nullptr && shape.layout == Layout::basket && !options.header;
-  if (const std::size_t title =
-          original != nullptr || options.skip_lines ? 0 : count_basket_title(sample, head, shape)) {
-    throw input_error(
-        fmt::format("{}: {} may be a title or a basket; give --skip-lines {} for a title, or --skip-lines 0",
-                    place_of(head.file_name, sample[0].line), shown(sample[0].raw), sample[title].line - 1));
-  }
-  if (guarded && looks_like_basket_header(sample)) {
-    throw input_error(
-        fmt::format("{}: the first row looks like a header; give --header, or --no-header if it is a basket",
-                    place_of(head.file_name, sample[0].line)));
-  }
-  const Record& first = sample.front();
-  const bool headed = original == nullptr ? options.header == true
-                                          : (!original->header.empty() && first.raw.starts_with(original->header));
-  if (!options.id_column.empty()) shape.columns = unnamed_columns(1);
-  if (!headed) return head;
-  shape.header = first.raw;
-  if (first.cells[0].text.empty()) {
-    shape.columns = {{.name = "V1", .role = Role::index, .unnamed = true}};
-  } else if (!shape.columns.empty()) {
-    shape.columns[0].name = name_in(first.cells[0], shape);
-  }
-  return after_record(head, first, shape.dialect);
+std::string name_in(const Cell& cell, const Shape& shape) {
+  std::string scratch;
+  return decode_leniently(value_of(cell, shape.dialect, scratch), shape.file.cell_encoding);
+}
+
+bool empty_row_follows(Records records, const Head& head, const Shape& shape) {
+  return records.size() > 1 && after_record(head, records[0], shape.dialect).first_line < records[1].line;
+}
+
+// The word must label nothing but numbers, and be no value of its column.
+std::optional<std::size_t> find_totals(std::string_view tail, const Head& rows, const Shape& shape) {
+  if (shape.has_baskets() || shape.layout == Layout::arff) return std::nullopt;
+  const std::size_t last = tail.find_last_not_of(std::string(" \t\r\n") + shape.dialect.separator);
+  const std::size_t line_break = tail.rfind(shape.dialect.line_break, last);
+  if (last == std::string_view::npos || line_break == std::string_view::npos) return std::nullopt;
+  const std::string_view line = tail.substr(line_break + 1);
+  // An odd quote closes a cell that began on an earlier line.
+  if (std::count(line.begin(), line.end(), '"') % 2 != 0) return std::nullopt;
+  const Record record = first_record(line, shape.dialect);
+  const auto is_word = [](const Cell& cell) {
+    return !cell.text.empty() && !parse_number(cell.text, '.') && !parse_number(cell.text, ',');
+  };
+  const auto label = std::find_if(record.cells.begin(), record.cells.end(), is_word);
+  if (label == record.cells.end() || record.filled() < 2 || std::any_of(label + 1, record.cells.end(), is_word))
+    return std::nullopt;
+  const std::set<std::string> labels{"total", "total:", "totals", "grand total", "sum", "summe"};
+  Sample sample = take_sample(rows, shape.dialect);
+  sample.insert(sample.begin(), record);
+  if (!labels.contains(folded(label->text)) || occurs_below(label->text, label - record.cells.begin(), sample))
+    return std::nullopt;
+  return line_break + 1;
 }
 
 }  // namespace ruleveil::text

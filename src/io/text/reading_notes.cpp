@@ -26,6 +26,7 @@ std::string skipped_text(const TextDatabase& read) {
   };
   const auto skipped = [&](RowKind kind) { return read.skipped[std::size_t(kind)]; };
   add(read.origin.shape.title_lines, "title line");
+  add(read.origin.shape.rows_of_totals, "total row");
   add(skipped(RowKind::empty), "empty row");
   add(skipped(RowKind::comment), "comment");
   add(skipped(RowKind::repeated_header), "repeated header");
@@ -61,10 +62,6 @@ void point_out_constant_first_column(Runtime& runtime, const TextDatabase& read)
 }
 
 }  // namespace
-
-std::string counted(Count count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
 
 void describe_reading(Runtime& runtime, const TextDatabase& read, bool folded_case) {
   const Shape& shape = read.origin.shape;

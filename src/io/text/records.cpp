@@ -198,6 +198,10 @@ Record first_record(std::string_view text, const Dialect& dialect) {
 
 std::string place_of(std::string_view file_name, Count line) { return fmt::format("{}, line {}", file_name, line); }
 
+std::string counted(Count count, std::string_view thing) {
+  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+}
+
 std::string shown(std::string_view text) {
   constexpr std::size_t most_bytes = 40;
   std::size_t length = std::min(text.size(), most_bytes);

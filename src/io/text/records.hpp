@@ -94,6 +94,9 @@ Record first_record(std::string_view text, const Dialect& dialect);
 // "FILE, line N"
 std::string place_of(std::string_view file_name, Count line);
 
+// "1 row", "2 rows"
+std::string counted(Count count, std::string_view thing);
+
 // The text in quotes, shortened and made safe for a message.
 std::string shown(std::string_view text);
 

@@ -59,10 +59,8 @@ void follow_original(const ReadOptions& options, const Shape& original, Shape& s
   std::vector<Column> written = original.columns;
   if (renamed) {
     const Record header = first_record(original.header, original.dialect);
-    std::string scratch;
     for (std::size_t cell = 0; cell < header.cells.size(); ++cell) {
-      written[cell + std::size_t(original.header_lacks_index)].name =
-          decode_leniently(value_of(header.cells[cell], original.dialect, scratch), original.file.cell_encoding);
+      written[cell + std::size_t(original.header_lacks_index)].name = name_in(header.cells[cell], original);
     }
   }
   for (Column& column : shape.columns) {

@@ -89,7 +89,8 @@ void RowReader::check_width() {
   std::size_t used = record_.cells.size();
   while (used > needed && record_.cells[used - 1].text.empty()) --used;
   if (used == needed) return;
-  throw input_error(fmt::format("{}: the row has {} cells, but there are {} columns; {}", place(), used, needed,
+  throw input_error(fmt::format("{}: the row has {}, but the file has {}; {}", place(), counted(Count(used), "cell"),
+                                counted(Count(needed), "column"),
                                 used > needed ? "put quotes round a cell that holds the separator"
                                               : "fill it up, or take it out if it is a footer or cut short"));
 }

@@ -14,6 +14,7 @@ struct Head {
 
 // The head's first records, without comments and empty rows.
 using Sample = std::vector<Record>;
+using Records = std::span<const Record>;
 Sample take_sample(const Head& head, const Dialect& dialect);
 
 // The number of cells that most records have.
@@ -27,6 +28,9 @@ Head read_basket_top(const Head& head, const ReadOptions& options, const Shape* 
 Head read_header(const Head& head, const ReadOptions& options, const Shape* original, Shape& shape);
 Head read_arff_header(const Head& head, Shape& shape);
 
+// Where a spreadsheet's row of totals starts in the last lines of a file, if one ends them.
+std::optional<std::size_t> find_totals(std::string_view tail, const Head& rows, const Shape& shape);
+
 // Gives the columns their roles, as the options or the original say.
 void assign_roles(const ReadOptions& options, const Shape* original, Shape& shape);
 
@@ -36,6 +40,12 @@ void learn_habits(const Head& rows, const ReadOptions& options, Shape& shape);
 // The part of the head that starts at a record, or just after it.
 Head from_record(const Head& head, const Record& record);
 Head after_record(const Head& head, const Record& record, const Dialect& dialect);
+
+// Whether the first two records have an empty row between them.
+bool empty_row_follows(Records records, const Head& head, const Shape& shape);
+
+// The cell as a column's name.
+std::string name_in(const Cell& cell, const Shape& shape);
 
 // What each layout would make of a file whose layout was not given.
 Error layout_needed(const Head& head, Dialect dialect, std::optional<char> separator);

@@ -12,6 +12,7 @@ namespace ruleveil::text {
 namespace {
 
 constexpr auto nowhere = std::string_view::npos;
+constexpr Count head_bytes = 1 << 15;
 
 std::optional<Layout> named_layout(const TextFile& file, const ReadOptions& options) {
   if (options.layout) return options.layout;
@@ -32,7 +33,7 @@ bool has_line_that_starts(std::string_view text, std::string_view keyword) {
 
 // Enough of the file to hold its header and some rows.
 std::string load_head(const Communicator& ranks, const TextFile& file, const ReadOptions& options) {
-  for (Count bytes = 1 << 15;; bytes *= 4) {
+  for (Count bytes = head_bytes;; bytes *= 4) {
     std::string head = read_head(ranks, file, file.begin, bytes);
     if (Count(head.size()) < bytes || bytes > 4 * options.limits.line_bytes) return head;
     const Count lines =
@@ -203,14 +204,23 @@ ShapedText find_shape(const Communicator& ranks, const std::vector<TextFile>& fi
   ShapedText shaped;
   for (const TextFile& file : files) {
     const std::string text = load_head(ranks, file, options);
+    const Count tail_begin = std::max(file.begin, file.end - head_bytes);
+    const std::string tail = read_head(ranks, file, tail_begin, head_bytes);
     ranks.agree([&] {
       Shape shape;
       shape.file = file;
-      const Head rows = read_top(text, options, original, shape);
+      Head rows = read_top(text, options, original, shape);
       shaped.bodies.push_back({file, file.begin + (rows.text.data() - text.data()), rows.first_line});
+      if (const auto totals = original == nullptr ? find_totals(tail, rows, shape) : std::nullopt) {
+        Body& body = shaped.bodies.back();
+        body.file.end = std::max(body.begin, tail_begin + Count(*totals));
+        rows.text = rows.text.substr(0, body.file.end - body.begin);
+        shape.rows_of_totals = 1;
+      }
       if (shaped.bodies.size() > 1) {
         require_alike(shaped.shape, shape);
         shaped.shape.title_lines += shape.title_lines;
+        shaped.shape.rows_of_totals += shape.rows_of_totals;
         return;
       }
       assign_roles(options, original, shape);

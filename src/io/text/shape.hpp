@@ -7,8 +7,8 @@ namespace ruleveil::text {
 inline constexpr std::size_t no_column = std::string::npos;
 
 // Cells that are no item unless --missing says otherwise.
-inline constexpr std::array<std::string_view, 9> usual_missing{"NA",  "?",    "N/A",  "#N/A", "NaN",
-                                                               "nan", "NULL", "null", "<NA>"};
+inline constexpr std::array<std::string_view, 10> usual_missing{"NA",  "?",   "N/A",  "n/a",  "#N/A",
+                                                                "NaN", "nan", "NULL", "null", "<NA>"};
 
 enum class Role {
   mined,
@@ -51,6 +51,7 @@ struct Shape {
   bool header_lacks_index = false;
   bool skips_repeated_header = false;
   Count title_lines = 0;
+  Count rows_of_totals = 0;
 
   std::vector<Column> columns;  // of baskets, at most a first one that holds no items
   std::size_t id_column = no_column;

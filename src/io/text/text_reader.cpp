@@ -162,7 +162,9 @@ TextDatabase read_text(Runtime& runtime, ShapedText text, bool fold, const ItemN
   origin.total_rows = read.database.rows.total_rows;
   if (origin.total_rows == 0) {
     const bool filtered = read.skipped[std::size_t(RowKind::filtered)] > 0;
-    throw input_error(shape.file.name + " holds no transactions" + (filtered ? " that --where keeps" : ""));
+    const bool incomplete = read.skipped[std::size_t(RowKind::incomplete)] > 0;
+    const char* cause = incomplete ? ", as no line has both an id and an item" : filtered ? " that --where keeps" : "";
+    throw input_error(shape.file.name + " holds no transactions" + cause);
   }
 
   if (fold) fold_case(runtime.ranks, original, read.database);

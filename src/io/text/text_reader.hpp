@@ -31,7 +31,4 @@ TextDatabase read_text(Runtime& runtime, ShapedText text, bool fold, const ItemN
 // Tells how the files were read, and points out what may not be meant. Collective.
 void describe_reading(Runtime& runtime, const TextDatabase& read, bool folded_case);
 
-// "1 row", "2 rows"
-std::string counted(Count count, std::string_view thing);
-
 }  // namespace ruleveil::text

@@ -12,6 +12,8 @@ namespace {
 
 constexpr auto nowhere = std::string_view::npos;
 
+constexpr std::string_view no_break_space = "\xc2\xa0";
+
 // With the words that spreadsheets write in German and French.
 constexpr std::array<std::string_view, 7> true_words{"true", "t", "yes", "y", "x", "wahr", "vrai"};
 constexpr std::array<std::string_view, 6> false_words{"false", "f", "no", "n", "falsch", "faux"};
@@ -62,6 +64,8 @@ std::optional<double> parse_number(std::string_view text, char decimal_mark) {
   for (std::size_t place = 0; place < text.size(); ++place) {
     if (text[place] == decimal_mark) {
       plain += '.';
+    } else if (text.substr(place).starts_with(no_break_space) && may_group_thousands(text, place + 1)) {
+      ++place;
     } else if (std::string_view(".,' ").find(text[place]) == nowhere) {
       plain += text[place];
     } else if (plain.find('.') != nowhere || !may_group_thousands(text, place)) {
