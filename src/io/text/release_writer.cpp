@@ -164,7 +164,7 @@ class BlockWriter {
     pad_basket();
     if (!shape_.has_baskets()) row_.drop_ignored();
     // A row of blanks would be taken for an empty row.
-    if (row_.is_blank() && !(shape_.blank_is_false && row_.size() > 1)) {
+    if (row_.is_blank() && (!shape_.blank_is_false || row_.size() == 1)) {
       if (shape_.layout != Layout::onehot && shape_.missing.empty()) {
         throw input_error("a row of the release would be blank; name a value in --missing, or write .h5");
       }
