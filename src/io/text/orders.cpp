@@ -24,19 +24,30 @@ struct SortedIds {
   std::vector<std::uint32_t> places;
 };
 
-SortedIds sort_ids(const std::vector<std::string_view>& ids) {
-  std::unordered_map<std::string_view, std::uint32_t> places;
-  places.reserve(ids.size());
-  SortedIds sorted;
+// Equal ids must be adjacent.
+SortedIds number_in_turn(const std::vector<std::string_view>& ids) {
+  SortedIds numbered;
   for (const std::string_view id : ids) {
-    if (places.try_emplace(id).second) sorted.distinct.push_back(id);
+    if (numbered.distinct.empty() || numbered.distinct.back() != id) numbered.distinct.push_back(id);
+    numbered.places.push_back(std::uint32_t(numbered.distinct.size() - 1));
   }
-  if (!std::is_sorted(sorted.distinct.begin(), sorted.distinct.end(), name_precedes)) {
-    std::sort(sorted.distinct.begin(), sorted.distinct.end(), name_precedes);
-  }
-  for (std::uint32_t place = 0; place < sorted.distinct.size(); ++place) places[sorted.distinct[place]] = place;
+  return numbered;
+}
+
+SortedIds sort_ids(const std::vector<std::string_view>& ids) {
+  if (std::is_sorted(ids.begin(), ids.end(), name_precedes)) return number_in_turn(ids);
+  std::unordered_map<std::string_view, std::uint32_t> met;
+  SortedIds sorted;
   sorted.places.reserve(ids.size());
-  for (const std::string_view id : ids) sorted.places.push_back(places[id]);
+  for (const std::string_view id : ids) sorted.places.push_back(met.try_emplace(id, std::uint32_t(met.size())).first->second);
+  std::vector<std::pair<std::string_view, std::uint32_t>> entries(met.begin(), met.end());
+  std::sort(entries.begin(), entries.end(), [](const auto& one, const auto& other) { return name_precedes(one.first, other.first); });
+  std::vector<std::uint32_t> place_of_met(entries.size());
+  for (const auto& [id, number] : entries) {
+    place_of_met[number] = std::uint32_t(sorted.distinct.size());
+    sorted.distinct.push_back(id);
+  }
+  for (std::uint32_t& place : sorted.places) place = place_of_met[place];
   return sorted;
 }
 
