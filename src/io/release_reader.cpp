@@ -83,7 +83,8 @@ Database read_release(Runtime& runtime, const std::string& path, const Origin& o
   std::optional<Database> best;
   double best_share = 0;
   std::optional<Error> first_error;
-  for (const Reading& reading : readings_of(path, origin)) {
+  const std::vector<Reading> readings = readings_of(path, origin);
+  for (const Reading& reading : readings) {
     text::TextFile opened = file;
     if (reading.as_utf8) opened.cell_encoding = text::utf8;
     try {
@@ -96,7 +97,7 @@ Database read_release(Runtime& runtime, const std::string& path, const Origin& o
       best_share = share;
     } catch (const Error& error) {
       if (error.status() != ExitStatus::bad_input) throw;
-      if (!first_error && !best) first_error = error;
+      if (&reading == &readings.front()) first_error = error;
     }
   }
   // After a fault in the likeliest reading, only one that knows most names is taken instead.

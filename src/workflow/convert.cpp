@@ -16,7 +16,7 @@ void run_convert(Runtime& runtime, const ConvertJob& job) {
   for (const std::string& path : job.outputs) {
     write_database(runtime, files.emplace_back(runtime.ranks, path, Audience::owner), data.database);
   }
-  for (StagedFile& file : files) file.publish();
+  StagedFile::publish_all(files);
 }
 
 }  // namespace ruleveil

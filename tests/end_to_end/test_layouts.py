@@ -33,7 +33,7 @@ def staff(folder):
 
 def test_columns_that_determine_each_other_are_refused(tmp_path):
     data, rules = staff(tmp_path)
-    hide = ["hide", data, "--layout", "table", *THRESHOLDS, "--rules", rules]
+    hide = ["hide", data, "--layout", "table", "--carry", "id", *THRESHOLDS, "--rules", rules]
     release = tmp_path / "release.csv"
     for options in [[], ["--carry", "level"]]:
         message = run(*hide, "-o", release, *options, status=2, ranks=2).stderr

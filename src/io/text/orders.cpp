@@ -39,9 +39,11 @@ SortedIds sort_ids(const std::vector<std::string_view>& ids) {
   std::unordered_map<std::string_view, std::uint32_t> met;
   SortedIds sorted;
   sorted.places.reserve(ids.size());
-  for (const std::string_view id : ids) sorted.places.push_back(met.try_emplace(id, std::uint32_t(met.size())).first->second);
+  for (const std::string_view id : ids)
+    sorted.places.push_back(met.try_emplace(id, std::uint32_t(met.size())).first->second);
   std::vector<std::pair<std::string_view, std::uint32_t>> entries(met.begin(), met.end());
-  std::sort(entries.begin(), entries.end(), [](const auto& one, const auto& other) { return name_precedes(one.first, other.first); });
+  std::sort(entries.begin(), entries.end(),
+            [](const auto& one, const auto& other) { return name_precedes(one.first, other.first); });
   std::vector<std::uint32_t> place_of_met(entries.size());
   for (const auto& [id, number] : entries) {
     place_of_met[number] = std::uint32_t(sorted.distinct.size());
