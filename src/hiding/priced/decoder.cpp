@@ -21,6 +21,7 @@ constexpr std::size_t least_shortlist = 32;
 
 void Lens::set_prices(Worksheet& sheet, double least_blur) const {
   sheet.tally.set_prices(std::max(blur, least_blur));
+  sheet.edit_price = edit_price;
   if (favour == 0) return;
   sheet.tally.add_price(favoured.whole, favour);
   if (!favours_confidence) return;

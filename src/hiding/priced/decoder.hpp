@@ -8,6 +8,7 @@ namespace ruleveil::priced {
 struct Lens {
   double blur = 1;
   double noise = 0;
+  double edit_price = 0;
   // A rule that this move tries to win back or to put out: its confidence or its support counts `favour` extra a row.
   TrackedRule favoured;
   double favour = 0;

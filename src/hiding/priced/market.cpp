@@ -30,12 +30,9 @@ void Market::clear() {
 
 void Market::add(StepId step) {
   if (step >= offered_in_.size()) offered_in_.resize(2 * sheet_.variants.step_count());
-  const Step& what = sheet_.variants.step(step);
-  if (offered_in_[step] == round_ || sheet_.rows_in(what.source) == 0) return;
+  if (offered_in_[step] == round_ || sheet_.rows_in(sheet_.variants.step(step).source) == 0) return;
   offered_in_[step] = round_;
-  Quote quote = sheet_.quote(step);
-  quote.price += edit_price * what.edits;
-  offers.push_back({step, quote});
+  offers.push_back({step, sheet_.quote(step)});
 }
 
 void Market::add_lowering(VariantId variant, ItemSpan itemset, ItemSpan victims) {

@@ -16,7 +16,6 @@ class Market {
  public:
   Market(Worksheet& sheet, Random& random) : sheet_(sheet), random_(random) {}
 
-  double edit_price = 0;
   std::vector<Offer> offers;
 
   void clear();

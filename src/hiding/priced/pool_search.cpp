@@ -50,9 +50,10 @@ class HidingHabitat : public Habitat {
 Count decodings_of_run(Count work_of_decoding, Count debts) {
   constexpr double usual_work = 6e9;
   constexpr double wanted_decodings = 150;
+  constexpr Count most_decodings = 5000;
   const double usual = usual_work / double(work_of_decoding);
   const double decodings = std::clamp(wanted_decodings, usual, 15 * usual);
-  return std::max<Count>(1, std::min(Count(decodings), 1000 + 200 * debts));
+  return std::max<Count>(1, std::min({Count(decodings), 1000 + 10 * debts, most_decodings}));
 }
 
 // Each egg of the first generation gets at least one and a half decodings.

@@ -9,7 +9,7 @@ namespace {
 
 // Over a run, the blur falls from a share of the largest debt to a fraction of a row, and the temperature with it.
 constexpr double first_blur_of_debt = 1.0 / 16;
-constexpr double last_blur = 0.3;
+constexpr double last_blur = 0.13;  // so sharp that the smooth cost is the true one
 constexpr double first_temperature = 0.05;
 constexpr double last_temperature = 0.015;
 
@@ -43,7 +43,9 @@ Count Refiner::log_uniform(double most) { return Count(std::pow(std::max(most, 1
 // Each move sees the prices a little differently, and a larger move looks further.
 Lens Refiner::lens_for(Count rows) {
   const double blur = std::max(blur_, 0.5 * double(rows)) * std::exp(1.5 * (random_.uniform() - 0.3));
-  return {.blur = std::max(0.5, blur), .noise = std::exp(-5 * random_.uniform())};
+  // Now and then a move is thrifty, to find plans that do as well with fewer edits.
+  const double thrift = random_.chance(0.15) ? std::exp(7 * random_.uniform()) : 1;
+  return {.blur = std::max(0.5, blur), .noise = std::exp(-5 * random_.uniform()), .edit_price = thrift * edit_price_};
 }
 
 // Hides whatever holds, and takes stock. False if that fails.
@@ -51,7 +53,7 @@ bool Refiner::settle(const Lens& lens) {
   if (!decoder_.decode(lens)) return false;
   const Score score = sheet_.tally.score(blur_);
   if (!score.exact) return false;
-  standing_ = {score.smooth + market_.edit_price * double(sheet_.edits()),
+  standing_ = {score.smooth + edit_price_ * double(sheet_.edits()),
                {score.broken_keeps, score.side_effects, sheet_.edits()}};
   if (standing_.merit < best_merit_) {
     best_merit_ = standing_.merit;
@@ -149,8 +151,9 @@ Agent Refiner::agent() {
 Hatchling Refiner::raise(const Egg& egg, const Season& season, std::uint64_t key) {
   const double first_blur = std::max(1.0, first_blur_of_debt * double(std::ranges::max(errand_.debts)));
   blur_ = falling(first_blur, last_blur, season.elapsed);
-  temperature_ = falling(first_temperature, last_temperature, season.elapsed);
-  market_.edit_price = edit_price_after(std::min(errand_.first, season.to_beat), sheet_.terrain.ledger, season.run);
+  edit_price_ = edit_price_after(std::min(errand_.first, season.to_beat), sheet_.terrain.ledger, season.run);
+  // In the end even one spare edit is too much.
+  temperature_ = falling(first_temperature, std::min(last_temperature, edit_price_ / 4), season.elapsed);
   random_ = Random({key});
   best_merit_ = season.to_beat;
   best_plan_.reset();
@@ -158,7 +161,7 @@ Hatchling Refiner::raise(const Egg& egg, const Season& season, std::uint64_t key
   const Plan inherited = egg.parent == nullptr ? Plan{} : Plan::unpacked(egg.parent->solution);
   sheet_.load(egg.parent == nullptr ? nullptr : &inherited);
   for (const Choice& choice : egg.choices) moves_.choose_again(errand_.targets[choice.dimension], choice.label);
-  if (!settle({.blur = blur_, .noise = 0.01})) return {};
+  if (!settle({.blur = std::max(0.5, blur_), .noise = 0.01, .edit_price = edit_price_})) return {};
 
   const Plan guide = egg.guide == nullptr ? Plan{} : Plan::unpacked(egg.guide->solution);
   refine(season, egg.guide == nullptr ? nullptr : &guide);

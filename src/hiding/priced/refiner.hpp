@@ -46,6 +46,7 @@ class Refiner {
 
   double blur_ = 1;
   double temperature_ = 0;
+  double edit_price_ = 0;
   Standing standing_;
   Merit best_merit_ = no_merit;
   std::optional<Plan> best_plan_;

@@ -92,7 +92,9 @@ void Worksheet::roll_back(std::size_t mark) {
 Quote Worksheet::quote(StepId step) {
   const Effect effect = variants.effect_of(step);
   work_ += work_of_step + effect.size();
-  return tally.quote(effect.lowered, effect.raised);
+  Quote quote = tally.quote(effect.lowered, effect.raised);
+  quote.price += edit_price * variants.step(step).edits;
+  return quote;
 }
 
 }  // namespace ruleveil::priced

@@ -33,6 +33,7 @@ class Worksheet {
   const Terrain& terrain;
   Variants variants;
   Tally tally;
+  double edit_price = 0;  // added to every quote
 
  private:
   struct Taken {
