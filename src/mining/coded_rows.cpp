@@ -97,7 +97,6 @@ inline Code* Recoder::room_for(std::size_t codes) {
 inline void Recoder::finish_row(Code* end, Code weight, std::uint64_t entry_sum) {
   Code* head = &words_[used_];
   const Count length = end - head - 1;
-  if (length < 2) return;
   *head = head_mark + weight;
   const auto hash = std::uint32_t(entry_sum >> 32) | 1;
   Slot& slot = slots_[(hash >> 8) & (slots_.size() - 1)];
@@ -119,7 +118,8 @@ std::span<const Code> Recoder::copy(const Prefixes& prefixes) {
   begin(prefixes.rows());
   const std::size_t longest = std::min<Count>(prefixes.code + 1, prefixes.words);
   for_each_prefix(prefixes, [&, entries = entries_.data(), last = prefixes.code](Code weight, const Code* code) {
-    Code* end = room_for(longest);
+    Code* const start = room_for(longest);
+    Code* end = start;
     std::uint64_t sum = 0;
     for (Code old_code = *code; old_code != last; old_code = *++code) {
       const std::uint64_t entry = entries[old_code];
@@ -127,6 +127,7 @@ std::span<const Code> Recoder::copy(const Prefixes& prefixes) {
       end += entry != 0;
       sum += entry;
     }
+    if (end - start < 2) return;
     if (WithOwnCode) *end++ = last;
     finish_row(end, weight, sum);
   });
@@ -142,7 +143,8 @@ CodedRows Recoder::recode(const Partition& rows, Count begin, Count end) {
   this->begin(end - begin);
   const std::uint64_t* entries = entries_.data();
   for (Count row = begin; row < end; ++row) {
-    Code* row_end = room_for(rows[row].size());
+    Code* const start = room_for(rows[row].size());
+    Code* row_end = start;
     std::uint64_t sum = 0;
     for (const Item item : rows[row]) {
       const std::uint64_t entry = entries[item];
@@ -150,7 +152,7 @@ CodedRows Recoder::recode(const Partition& rows, Count begin, Count end) {
       row_end += entry != 0;
       sum += entry;
     }
-    finish_row(row_end, 1, sum);
+    if (row_end - start >= 2) finish_row(row_end, 1, sum);
   }
   CodedRows sorted;
   resize_on_huge_pages(sorted, used_);

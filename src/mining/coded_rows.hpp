@@ -60,7 +60,7 @@ class alignas(64) Recoder {
   // Each result lasts until the next call. Rows that are left with fewer than two codes say nothing of pairs, and go.
   std::span<const Code> recode(const Prefixes& prefixes);
   CodedRows recode(const Partition& rows, Count begin, Count end);
-  // Keeps the prefixes' own code at the end of each row, so that the result serves in their place.
+  // Also ends each row with the prefixes' own code, so that the result serves in their place.
   std::span<const Code> thin(const Prefixes& prefixes);
 
   // Of the last result.

@@ -100,11 +100,16 @@ std::span<const Code> DepthFirst::project(const Prefixes& prefixes, Level& level
 }
 
 void DepthFirst::search_rows(const Node& parent, const Prefixes& prefixes, std::size_t level) {
-  Level& here = level_at(level);
   tally(prefixes, goal_.min_count, counts_.data(), frequent_);
   std::ranges::sort(frequent_);
-  enter(parent, prefixes.code, counts_.data(), here.node);
+  enter(parent, prefixes.code, counts_.data(), level_at(level).node);
   clear_tally(prefixes, counts_.data());
+  search_below(prefixes, level);
+}
+
+// Goes on from the node that was just entered.
+void DepthFirst::search_below(const Prefixes& prefixes, std::size_t level) {
+  Level& here = level_at(level);
   if (finish_if_simple(here.node)) return;
   const std::span<const Code> rows = project(prefixes, here);
   const auto codes = Code(here.node.extensions.size());
@@ -164,12 +169,16 @@ inline void DepthFirst::list_frequent(std::span<const Count> counts) {
   }
 }
 
-std::vector<Step> DepthFirst::search(const Node& parent, const Prefixes& prefixes) {
+std::vector<Step> DepthFirst::search(const Node& parent, const Prefixes& prefixes, std::span<const Count> counts) {
   grow(counts_, prefixes.code);
-  if (Count{parent.depth} + 1 < goal_.limits.max_length) {
+  if (Count{parent.depth} + 1 >= goal_.limits.max_length) {
+    add_step(parent, parent.extensions[prefixes.code]);
+  } else if (counts.empty()) {
     search_rows(parent, prefixes, 0);
   } else {
-    add_step(parent, parent.extensions[prefixes.code]);
+    list_frequent(counts);
+    enter(parent, prefixes.code, counts.data(), level_at(0).node);
+    search_below(prefixes, 0);
   }
   return take_steps();
 }
@@ -177,7 +186,8 @@ std::vector<Step> DepthFirst::search(const Node& parent, const Prefixes& prefixe
 DepthFirst::Descent DepthFirst::descend(const Node& parent, const Prefixes& prefixes,
                                         std::span<const Count> counts_of_all_ranks) {
   Level& here = level_at(0);
-  list_frequent(counts_of_all_ranks);
+  const bool is_longest = Count{parent.depth} + 1 >= goal_.limits.max_length;
+  list_frequent(is_longest ? std::span<const Count>() : counts_of_all_ranks);
   enter(parent, prefixes.code, counts_of_all_ranks.data(), here.node);
   const std::span<const Code> rows = project(prefixes, here);
   return {take_steps(), here.node, {rows.begin(), rows.end()}};
@@ -185,7 +195,7 @@ DepthFirst::Descent DepthFirst::descend(const Node& parent, const Prefixes& pref
 
 CodedRows DepthFirst::thin(const Prefixes& prefixes, std::span<const Count> counts_of_all_ranks) {
   list_frequent(counts_of_all_ranks);
-  if (frequent_.empty()) return {};
+  if (frequent_.size() < 2) return {};
   Recoder& recoder = level_at(0).recoder;
   recoder.allow_codes(prefixes.code);
   for (const Code code : frequent_) recoder.keep(code, code);

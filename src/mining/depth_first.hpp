@@ -39,8 +39,8 @@ class alignas(64) DepthFirst {
  public:
   explicit DepthFirst(SearchGoal& goal) : goal_(goal) {}
 
-  // Finds the parent's extension by the prefixes' code, and all that extend that.
-  std::vector<Step> search(const Node& parent, const Prefixes& prefixes);
+  // Finds the parent's extension by the prefixes' code, and all that extend that. Thinned prefixes come with counts.
+  std::vector<Step> search(const Node& parent, const Prefixes& prefixes, std::span<const Count> counts = {});
 
   // The first step of that alone, for rows that stay spread over the ranks.
   struct Descent {
@@ -50,7 +50,7 @@ class alignas(64) DepthFirst {
   };
   Descent descend(const Node& parent, const Prefixes& prefixes, std::span<const Count> counts_of_all_ranks);
 
-  // The prefixes without the codes that are rare in them.
+  // The prefixes without the codes that are rare in them, and without the rows that add nothing to the counts.
   CodedRows thin(const Prefixes& prefixes, std::span<const Count> counts_of_all_ranks);
 
  private:
@@ -71,6 +71,7 @@ class alignas(64) DepthFirst {
 
   std::span<const Code> project(const Prefixes& prefixes, Level& level);
   void search_rows(const Node& parent, const Prefixes& prefixes, std::size_t level);
+  void search_below(const Prefixes& prefixes, std::size_t level);
   WeightedBitsets as_bitsets(std::span<const Code> rows, Level& level);
   void search_bitsets(const Node& parent, const WeightedBitsets& bitsets, std::size_t level);
 

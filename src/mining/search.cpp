@@ -1,9 +1,9 @@
 #include "mining/search.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <queue>
+#include <iterator>
 
+#include "mining/dealing.hpp"
 #include "mining/indexed_rows.hpp"
 #include "parallel/rows.hpp"
 #include "parallel/threads.hpp"
@@ -11,7 +11,9 @@
 namespace ruleveil::mining {
 namespace {
 
-constexpr int every_rank = -1;
+constexpr Count cached_words = 1 << 19;
+constexpr Count tasks_of_thread = 8;
+constexpr Count gigabyte_words = 1 << 28;
 
 // Rows that all end in one code.
 class WholeRows {
@@ -29,28 +31,17 @@ class WholeRows {
   Run run_;
 };
 
-// The largest task first, each to the rank with the least so far. A task too large for one rank goes to all.
-std::vector<int> deal(const std::vector<Count>& words, int ranks, Count most_words) {
-  std::vector<Count> order(words.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, [&](Count left, Count right) { return words[left] > words[right]; });
-  struct Load {
-    Count words = 0;
-    int rank = 0;
-    auto operator<=>(const Load&) const = default;
-  };
-  std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
-  for (int rank = 0; rank < ranks; ++rank) loads.push({0, rank});
-  std::vector<int> owners(words.size(), every_rank);
-  for (const Count task : order) {
-    if (words[task] > most_words) continue;
-    const Load least = loads.top();
-    loads.pop();
-    owners[task] = least.rank;
-    loads.push({least.words + words[task] + 1, least.rank});
+// Consecutive codes, whose tasks are dealt out together.
+struct Round {
+  Code first = 0;
+  std::vector<Count> starts;
+  std::vector<Count> counts;  // of the partners of those codes that are counted before sending
+
+  Code tasks() const { return Code(starts.size() - 1); }
+  std::span<Count> counts_of(Count task) {
+    return std::span(counts).subspan(starts[task], starts[task + 1] - starts[task]);
   }
-  return owners;
-}
+};
 
 class Search {
  public:
@@ -71,9 +62,14 @@ class Search {
     std::vector<Count> words = rows->prefix_words();
     ranks_.maximum(words);
     Branches branches;
+    Round round;
     for (Code first = 0; first < codes;) {
-      first = ranks_.size() == 1 ? search_alone(node, *rows, first, branches)
-                                 : search_round(node, *rows, words, first, branches);
+      if (ranks_.size() == 1) {
+        first = search_alone(node, *rows, first, branches);
+      } else {
+        plan(words, first, round);
+        first = search_round(node, *rows, round, branches);
+      }
       if (node.depth == 0) progress_.advance(first, codes);
     }
     return branches;
@@ -86,7 +82,7 @@ class Search {
     branches.resize(last);
     // Each thread may copy the rows of its item, which in dense data are most of them.
     const Count largest = *std::ranges::max_element(rows.prefix_words()) + 1;
-    const Count copies = std::max(2 * rows.words(), 16 * sizes_.gathered) / largest;
+    const Count copies = std::max(2 * rows.words(), gigabyte_words) / largest;
     std::atomic<Code> next = first;
     parallel_for(std::clamp<Count>(copies, 1, thread_count()), [&](Count worker, int) {
       std::vector<Run> runs;
@@ -98,101 +94,86 @@ class Search {
   }
 
   // Sends the prefixes of some codes to the ranks that search them.
-  Code search_round(const Node& node, IndexedRows& rows, const std::vector<Count>& words, Code first,
-                    Branches& branches) {
-    // Rare partners are weeded out before sending wherever the counts take less room than the rows.
-    std::vector<Count> counters = {0};
-    Code last = first;
-    for (Count sent = 0; last < words.size() && sent < sizes_.round && counters.back() < sizes_.counters; ++last) {
-      sent += words[last];
-      counters.push_back(counters.back() + (words[last] > last ? last : 0));
-    }
-    std::vector<CodedRows> parts = thinned(rows, first, counters);
-    std::vector<Count> sizes;
-    for (const CodedRows& part : parts) sizes.push_back(Count(part.size()));
+  Code search_round(const Node& node, IndexedRows& rows, Round& round, Branches& branches) {
+    std::vector<CodedRows> parts = thinned(rows, round);
+    std::vector<Count> sizes(parts.size());
+    std::ranges::transform(parts, sizes.begin(), [](const CodedRows& part) { return Count(part.size()); });
     ranks_.sum(sizes);
     const std::vector<int> owners = deal(sizes, ranks_.size(), sizes_.gathered);
-    Branches found = search_dealt(node, first, owners, parts);
-    for (Code task = 0; task < owners.size(); ++task) {
-      if (owners[task] != every_rank) {
+    const std::vector<Code> mine = send_to_owners(ranks_, owners, parts);
+    Branches found(parts.size());
+    ranks_.agree([&] {
+      parallel_for(Count(mine.size()), [&](Count place, int thread) {
+        const Code task = mine[place];
+        const WholeRows whole(std::move(parts[task]), round.first + task);
+        found[task] = searchers_[thread].search(node, whole.prefixes(), round.counts_of(task));
+      });
+    });
+    for (Code task = 0; task < round.tasks(); ++task) {
+      if (owners[task] == every_rank) {
+        search_together(node, {std::move(parts[task]), round.first + task}, round.counts_of(task), branches);
+      } else {
         branches.push_back(std::move(found[task]));
-        continue;
-      }
-      for (auto& branch : search_together(node, {std::move(parts[task]), first + task})) {
-        branches.push_back(std::move(branch));
       }
     }
     goal_.check(ranks_.sum(goal_.itemsets), ranks_.sum(goal_.steps));
-    return last;
+    return round.first + round.tasks();
   }
 
-  std::vector<CodedRows> thinned(IndexedRows& rows, Code first, const std::vector<Count>& counters) {
-    const auto tasks = Count(counters.size()) - 1;
-    const auto counts_of = [&](Count task) {
-      return std::span(counts_).subspan(counters[task], counters[task + 1] - counters[task]);
-    };
+  // `words` has the most that any rank holds of each code's prefixes.
+  void plan(const std::vector<Count>& words, Code first, Round& round) const {
+    round.first = first;
+    round.starts = {0};
+    Count sent = 0;
+    for (Code code = first; code < words.size(); ++code) {
+      sent += words[code];
+      // Partners are counted before sending wherever the counts take less room than the rows.
+      round.starts.push_back(round.starts.back() + (words[code] > code ? code : 0));
+      if (sent >= sizes_.round || round.starts.back() >= sizes_.counters) break;
+      // In a short round, the rows are still in the cache when they are read again.
+      if (sent >= cached_words && round.tasks() >= tasks_of_thread * all_threads_) break;
+    }
+  }
+
+  std::vector<CodedRows> thinned(IndexedRows& rows, Round& round) {
     ranks_.agree([&] {
-      rows.prepare(first, first + tasks);
-      counts_.resize(counters.back());
-      parallel_for(tasks, [&](Count task, int) {
+      rows.prepare(round.first, round.first + round.tasks());
+      round.counts.resize(round.starts.back());
+      parallel_for(round.tasks(), [&](Count task, int) {
         std::vector<Run> runs;
-        if (!counts_of(task).empty()) tally(rows.prefixes(first + task, runs), counts_of(task));
+        if (!round.counts_of(task).empty()) tally(rows.prefixes(round.first + task, runs), round.counts_of(task));
       });
     });
-    ranks_.sum(counts_);
-    std::vector<CodedRows> parts(tasks);
+    ranks_.sum(round.counts);
+    std::vector<CodedRows> parts(round.tasks());
     ranks_.agree([&] {
-      parallel_for(tasks, [&](Count task, int thread) {
+      parallel_for(round.tasks(), [&](Count task, int thread) {
         std::vector<Run> runs;
-        const Prefixes prefixes = rows.prefixes(first + task, runs);
-        parts[task] = counts_of(task).empty() ? copy_of(prefixes) : searchers_[thread].thin(prefixes, counts_of(task));
+        const Prefixes prefixes = rows.prefixes(round.first + task, runs);
+        const std::span<const Count> counts = round.counts_of(task);
+        parts[task] = counts.empty() ? copy_of(prefixes) : searchers_[thread].thin(prefixes, counts);
       });
     });
     return parts;
   }
 
-  Branches search_dealt(const Node& node, Code first, const std::vector<int>& owners, std::vector<CodedRows>& parts) {
-    std::vector<CodedRows> outgoing(ranks_.size());
-    std::vector<Code> mine;
-    for (Code task = 0; task < owners.size(); ++task) {
-      if (owners[task] == ranks_.rank()) mine.push_back(task);
-      if (owners[task] == ranks_.rank() || owners[task] == every_rank) continue;
-      const CodedRows part = std::move(parts[task]);
-      outgoing[owners[task]].push_back(Code(part.size()));
-      outgoing[owners[task]].insert(outgoing[owners[task]].end(), part.begin(), part.end());
-    }
-    std::vector<CodedRows> incoming = ranks_.exchange(std::move(outgoing));
-    Branches found(owners.size());
-    ranks_.agree([&] {
-      for (CodedRows& received : incoming) {
-        const CodedRows message = std::move(received);
-        auto task = mine.begin();
-        for (auto size = message.begin(); size != message.end(); size += *size + 1, ++task) {
-          parts[*task].insert(parts[*task].end(), size + 1, size + 1 + *size);
-        }
-      }
-      parallel_for(Count(mine.size()), [&](Count place, int thread) {
-        const Code task = mine[place];
-        found[task] = searchers_[thread].search(node, WholeRows(std::move(parts[task]), first + task).prefixes());
-      });
-    });
-    return found;
-  }
-
   // The ranks take one step together, each keeping its own rows, and deal out the smaller tasks below it.
-  Branches search_together(const Node& parent, const WholeRows& rows) {
-    std::vector<Count> counts(rows.prefixes().code);
-    if (Count{parent.depth} + 1 < goal_.limits.max_length) tally(rows.prefixes(), counts);
-    ranks_.sum(counts);
-    SearchGoal uncounted{goal_.min_count, goal_.limits, goal_.every_member};
+  void search_together(const Node& parent, const WholeRows& rows, std::span<const Count> known, Branches& branches) {
+    std::vector<Count> counts(known.begin(), known.end());
+    if (counts.empty()) {
+      counts.resize(rows.prefixes().code);
+      tally(rows.prefixes(), counts);
+      ranks_.sum(counts);
+    }
+    // The step is rank 0's to report.
+    SearchGoal unreported{goal_.min_count, goal_.limits, goal_.every_member};
     DepthFirst::Descent descent;
     ranks_.agree(
-        [&] { descent = DepthFirst(ranks_.is_root() ? goal_ : uncounted).descend(parent, rows.prefixes(), counts); });
+        [&] { descent = DepthFirst(ranks_.is_root() ? goal_ : unreported).descend(parent, rows.prefixes(), counts); });
+    branches.push_back(ranks_.is_root() ? descent.steps : std::vector<Step>());
     std::vector<CodedRows> blocks(1);
     blocks[0] = std::move(descent.rows);
-    Branches branches = below(descent.node, std::move(blocks));
-    branches.insert(branches.begin(), ranks_.is_root() ? descent.steps : std::vector<Step>());
-    return branches;
+    std::ranges::move(below(descent.node, std::move(blocks)), std::back_inserter(branches));
   }
 
   const Communicator& ranks_;
@@ -200,30 +181,8 @@ class Search {
   SearchGoal& goal_;
   SearchSizes sizes_;
   std::deque<DepthFirst> searchers_;
-  std::vector<Count> counts_;
+  Count all_threads_ = ranks_.sum(Count{thread_count()});
 };
-
-// Every rank has the same number of branches, and each branch has its steps on one rank.
-void share(const Communicator& ranks, Branches& branches) {
-  if (ranks.size() == 1) return;
-  struct Extent {
-    std::size_t branch = 0;
-    Count steps = 0;
-  };
-  std::vector<Extent> extents;
-  std::vector<Step> steps;
-  for (std::size_t branch = 0; branch < branches.size(); ++branch) {
-    const std::vector<Step> own = std::move(branches[branch]);
-    if (!own.empty()) extents.push_back({branch, Count(own.size())});
-    steps.insert(steps.end(), own.begin(), own.end());
-  }
-  steps = ranks.all_gather(steps);
-  auto next = steps.begin();
-  for (const Extent& extent : ranks.all_gather(extents)) {
-    branches[extent.branch].assign(next, next + extent.steps);
-    next += extent.steps;
-  }
-}
 
 }  // namespace
 
