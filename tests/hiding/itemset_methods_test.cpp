@@ -188,7 +188,7 @@ TEST_CASE("a search that is cut short does not claim to be optimal") {
   Random random({12});
   Trial trial = small_trial(random, 200, 10);
   trial.request.thresholds.support = Fraction{1, 10};
-  trial.request.effort = 0.02;
+  trial.request.effort = 0.001;
   const TrialResult short_search = run_trial(trial, "exact");
   CHECK(short_search.account.proved_optimal == false);
   CHECK(Judge(trial).cost_of(short_search.rows) != Judge::unfit);

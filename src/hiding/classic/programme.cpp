@@ -12,14 +12,19 @@
 namespace ruleveil::classic {
 namespace {
 
-constexpr double nodes_per_effort = 2000;
 constexpr double unbounded = std::numeric_limits<double>::max();
 
-void configure(Cbc_Model* model, double effort, bool with_heuristics) {
+// A node of a large programme costs more, so it gets fewer.
+int node_limit(Count terms, double effort) {
+  const double nodes = std::clamp(2e7 / double(terms + 1), 300.0, 20'000.0);
+  return int(std::clamp(nodes * effort, 1.0, 1e9));
+}
+
+void configure(Cbc_Model* model, int nodes, bool with_heuristics) {
   Cbc_setLogLevel(model, 0);
   Cbc_setParameter(model, "log", "0");
   Cbc_setParameter(model, "slog", "0");
-  Cbc_setMaximumNodes(model, int(std::clamp(nodes_per_effort * effort, 1.0, 1e9)));
+  Cbc_setMaximumNodes(model, nodes);
   // The node limit bounds none of this work, which can take many times longer than plain diving.
   for (const char* extra : {"preprocess", "cuts"}) Cbc_setParameter(model, extra, "off");
   if (!with_heuristics) Cbc_setParameter(model, "heuristicsOnOff", "off");
@@ -93,7 +98,7 @@ IntegerProgramme::Answer IntegerProgramme::solve_here(bool with_heuristics) cons
   Cbc_loadProblem(model.get(), int(columns), int(lower.size()), starts.data(), places.data(), factors.data(), nullptr,
                   most.data(), costs.data(), lower.data(), upper.data());
   for (int variable = 0; variable < int(columns); ++variable) Cbc_setInteger(model.get(), variable);
-  configure(model.get(), problem_.request.effort.value_or(1), with_heuristics);
+  configure(model.get(), node_limit(term_count_, problem_.request.effort.value_or(1)), with_heuristics);
   Cbc_solve(model.get());
 
   Answer answer{{}, Cbc_isProvenOptimal(model.get()) != 0};
