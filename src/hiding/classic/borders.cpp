@@ -78,10 +78,14 @@ bool has_kept_subsets(const ItemsetIndex& kept, ItemSpan itemset) {
          });
 }
 
-std::string border_note(const Communicator& ranks, const Borders& borders, const Partition& release, Count min_count) {
+Count border_losses(const Communicator& ranks, const Borders& borders, const Partition& release, Count min_count) {
   const std::vector<Count> counts = count_itemsets(ranks, release, itemsets_of(borders.positive));
-  return fmt::format("{} of the {} maximal itemsets that were to be kept are no longer frequent",
-                     std::ranges::count_if(counts, [&](Count count) { return count < min_count; }), counts.size());
+  return std::ranges::count_if(counts, [&](Count count) { return count < min_count; });
+}
+
+std::string border_note(const Borders& borders, Count losses) {
+  return fmt::format("{} of the {} maximal itemsets that were to be kept are no longer frequent", losses,
+                     borders.positive.size());
 }
 
 HidingPlan hide_itemsets(const Communicator& ranks, const HidingProblem& problem,

@@ -25,8 +25,9 @@ std::vector<Itemset> itemsets_of(const ItemsetTable& table);
 // Whether all subsets one item shorter are kept. An itemset that is not kept itself is then in the negative border.
 bool has_kept_subsets(const ItemsetIndex& kept, ItemSpan itemset);
 
-// Counts the release afresh, and says how much of the positive border is no longer frequent. Collective.
-std::string border_note(const Communicator& ranks, const Borders& borders, const Partition& release, Count min_count);
+// The sets of the positive border that are not frequent in the release, counted afresh. Collective.
+Count border_losses(const Communicator& ranks, const Borders& borders, const Partition& release, Count min_count);
+std::string border_note(const Borders& borders, Count losses);
 
 // Has `solve` hide the itemsets of the rules that hold. If its plan makes another sensitive rule hold, that one joins
 // them and it starts again. Collective.

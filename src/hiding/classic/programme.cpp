@@ -13,6 +13,7 @@ namespace ruleveil::classic {
 namespace {
 
 constexpr double unbounded = std::numeric_limits<double>::max();
+constexpr double tolerance = 1e-6;
 
 // A node of a large programme costs more, so it gets fewer.
 int node_limit(Count terms, double effort) {
@@ -20,17 +21,18 @@ int node_limit(Count terms, double effort) {
   return int(std::clamp(nodes * effort, 1.0, 1e9));
 }
 
-void configure(Cbc_Model* model, int nodes, bool with_heuristics) {
+void configure(Cbc_Model* model, int nodes) {
   Cbc_setLogLevel(model, 0);
   Cbc_setParameter(model, "log", "0");
   Cbc_setParameter(model, "slog", "0");
   Cbc_setMaximumNodes(model, nodes);
-  // The node limit bounds none of this work, which can take many times longer than plain diving.
-  for (const char* extra : {"preprocess", "cuts"}) Cbc_setParameter(model, extra, "off");
-  if (!with_heuristics) Cbc_setParameter(model, "heuristicsOnOff", "off");
+  // The node limit bounds none of this work, which can take many times longer than the branching itself.
+  for (const char* extra : {"preprocess", "cuts", "heuristicsOnOff"}) Cbc_setParameter(model, extra, "off");
   Cbc_setParameter(model, "strongBranching", "0");
   Cbc_setParameter(model, "trustPseudoCosts", "0");
-  Cbc_setParameter(model, "nodeStrategy", "updepth");
+  // Waivers cost most, so they are settled first.
+  Cbc_setParameter(model, "costStrategy", "priorities");
+  Cbc_setParameter(model, "nodeStrategy", "fewest");
 }
 
 }  // namespace
@@ -45,45 +47,84 @@ std::size_t IntegerProgramme::add_at_least(Count bound) {
   return constraints_.size() - 1;
 }
 
-std::size_t IntegerProgramme::add_variable(Count cost, Count most, const std::vector<Term>& terms) {
-  variables_.push_back({cost, most, terms});
-  term_count_ += Count(terms.size());
+void IntegerProgramme::add_variable(Count cost, Count most, std::vector<std::size_t> constraints) {
+  add({cost, most, std::move(constraints)});
+}
+
+void IntegerProgramme::add_waiver(Count cost, std::size_t constraint, Count amount) {
+  add({cost, 1, {constraint}, constraints_[constraint].is_upper ? -amount : amount, true});
+}
+
+void IntegerProgramme::add(Variable variable) {
+  term_count_ += Count(variable.constraints.size());
+  variables_.push_back(std::move(variable));
   check_size(problem_, Count(variables_.size()), most_variables, "variables in its integer programme");
   check_size(problem_, term_count_, most_terms, "terms in its integer programme");
-  return variables_.size() - 1;
 }
 
-IntegerProgramme::Answer IntegerProgramme::solve(const Communicator& ranks) const {
-  Answer answer;
-  ranks.on_root([&] {
-    answer = solve_here(false);
-    if (!allows(answer.values)) answer = solve_here(true);
-    if (allows(answer.values)) return;
-    throw hiding_error(
-        "the solver found no answer within its limit of nodes; raise --effort, or use the default method");
-  });
-  ranks.broadcast(answer.values);
-  answer.is_optimal = ranks.any(answer.is_optimal);
-  return answer;
+std::optional<IntegerProgramme::Answer> IntegerProgramme::solve(const Communicator& ranks) const {
+  const SolverOutput output = run_solver(ranks, true);
+  std::vector<Count> values(variables_.size());
+  std::ranges::transform(output.values, values.begin(), [](double value) { return std::llround(value); });
+  return checked(std::move(values), output.is_optimal);
 }
 
-IntegerProgramme::Answer IntegerProgramme::solve_here(bool with_heuristics) const {
+IntegerProgramme::Answer IntegerProgramme::round_relaxation(const Communicator& ranks) const {
+  const SolverOutput output = run_solver(ranks, false);
+  std::vector<Count> values(variables_.size());
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    if (!variables_[index].is_waiver) values[index] = Count(output.values[index] + tolerance);
+  }
+  std::vector<Count> sums = sums_of(values);
+  while (true) {
+    std::size_t best = 0;
+    double best_gain = 0;
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      const double gain = values[index] < variables_[index].most ? gain_of(variables_[index], sums) : 0;
+      if (gain <= best_gain) continue;
+      best = index;
+      best_gain = gain;
+    }
+    if (best_gain == 0) break;
+    ++values[best];
+    for (const std::size_t constraint : variables_[best].constraints) ++sums[constraint];
+  }
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    const std::size_t waived = variables_[index].constraints.front();
+    if (variables_[index].is_waiver) values[index] = Count(sums[waived] < constraints_[waived].bound);
+  }
+  const auto answer = checked(std::move(values), false);
+  if (!answer) throw hiding_error("the solver's answer breaks its constraints; use the default method");
+  return *answer;
+}
+
+// What one more of the variable is worth: most to the sums that are nearly large enough, and nothing if one is full.
+double IntegerProgramme::gain_of(const Variable& variable, const std::vector<Count>& sums) const {
+  if (variable.is_waiver) return 0;
+  double gain = 0;
+  for (const std::size_t constraint : variable.constraints) {
+    const Count gap = constraints_[constraint].bound - sums[constraint];
+    if (constraints_[constraint].is_upper && gap <= 0) return 0;
+    if (!constraints_[constraint].is_upper && gap > 0) gain += 1 / double(gap);
+  }
+  return gain;
+}
+
+IntegerProgramme::SolverOutput IntegerProgramme::run_solver(const Communicator& ranks, bool whole) const {
   std::vector<CoinBigIndex> starts = {0};
   std::vector<int> places;
   std::vector<double> factors;
   std::vector<double> most;
   std::vector<double> costs;
   for (const Variable& variable : variables_) {
-    for (const Term& term : variable.terms) {
-      places.push_back(int(term.constraint));
-      factors.push_back(double(term.factor));
-    }
+    places.insert(places.end(), variable.constraints.begin(), variable.constraints.end());
+    factors.resize(places.size(), double(variable.factor));
     starts.push_back(CoinBigIndex(places.size()));
     most.push_back(double(variable.most));
     costs.push_back(double(variable.cost));
   }
-  // Clp fails an assertion on the smallest programmes (coin-or/Clp#288), so each gets a few idle variables.
-  const std::size_t columns = variables_.size() + 3;
+  // Clp fails an assertion on the smallest programmes, so each gets a few idle variables.
+  const int columns = int(variables_.size()) + 3;
   starts.resize(columns + 1, CoinBigIndex(places.size()));
   most.resize(columns);
   costs.resize(columns);
@@ -94,31 +135,43 @@ IntegerProgramme::Answer IntegerProgramme::solve_here(bool with_heuristics) cons
     upper.push_back(constraint.is_upper ? double(constraint.bound) : unbounded);
   }
 
-  const std::unique_ptr<Cbc_Model, void (*)(Cbc_Model*)> model(Cbc_newModel(), Cbc_deleteModel);
-  Cbc_loadProblem(model.get(), int(columns), int(lower.size()), starts.data(), places.data(), factors.data(), nullptr,
-                  most.data(), costs.data(), lower.data(), upper.data());
-  for (int variable = 0; variable < int(columns); ++variable) Cbc_setInteger(model.get(), variable);
-  configure(model.get(), node_limit(term_count_, problem_.request.effort.value_or(1)), with_heuristics);
-  Cbc_solve(model.get());
+  SolverOutput output;
+  ranks.on_root([&] {
+    const std::unique_ptr<Cbc_Model, void (*)(Cbc_Model*)> model(Cbc_newModel(), Cbc_deleteModel);
+    Cbc_loadProblem(model.get(), columns, int(lower.size()), starts.data(), places.data(), factors.data(), nullptr,
+                    most.data(), costs.data(), lower.data(), upper.data());
+    for (int column = 0; whole && column < columns; ++column) Cbc_setInteger(model.get(), column);
+    configure(model.get(), node_limit(term_count_, problem_.request.effort.value_or(1)));
+    Cbc_solve(model.get());
+    const double* values = Cbc_getColSolution(model.get());
+    output = {{values, values + variables_.size()}, Cbc_isProvenOptimal(model.get()) != 0};
+  });
+  ranks.broadcast(output.values);
+  output.is_optimal = ranks.any(output.is_optimal);
+  return output;
+}
 
-  Answer answer{{}, Cbc_isProvenOptimal(model.get()) != 0};
-  const double* values = Cbc_getColSolution(model.get());
-  for (std::size_t variable = 0; variable < variables_.size(); ++variable) {
-    answer.values.push_back(std::llround(values[variable]));
+std::vector<Count> IntegerProgramme::sums_of(const std::vector<Count>& values) const {
+  std::vector<Count> sums(constraints_.size());
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    const Variable& variable = variables_[index];
+    for (const std::size_t constraint : variable.constraints) sums[constraint] += variable.factor * values[index];
   }
-  return answer;
+  return sums;
 }
 
 // The solver works in floating point and with tolerances, so its answer is checked in whole numbers.
-bool IntegerProgramme::allows(const std::vector<Count>& values) const {
-  std::vector<Count> sums(constraints_.size());
+std::optional<IntegerProgramme::Answer> IntegerProgramme::checked(std::vector<Count> values, bool is_optimal) const {
+  Count cost = 0;
   for (std::size_t index = 0; index < values.size(); ++index) {
-    if (values[index] < 0 || values[index] > variables_[index].most) return false;
-    for (const Term& term : variables_[index].terms) sums[term.constraint] += term.factor * values[index];
+    if (values[index] < 0 || values[index] > variables_[index].most) return std::nullopt;
+    cost += variables_[index].cost * values[index];
   }
-  return std::ranges::equal(constraints_, sums, [](const Constraint& constraint, Count sum) {
+  const auto is_met = [](const Constraint& constraint, Count sum) {
     return constraint.is_upper ? sum <= constraint.bound : sum >= constraint.bound;
-  });
+  };
+  if (!std::ranges::equal(constraints_, sums_of(values), is_met)) return std::nullopt;
+  return Answer{std::move(values), cost, is_optimal};
 }
 
 }  // namespace ruleveil::classic

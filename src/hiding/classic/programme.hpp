@@ -5,31 +5,33 @@
 
 namespace ruleveil::classic {
 
-// Minimise a sum of costs over whole numbers from zero up, under linear constraints.
+// Minimise a sum of costs over whole numbers from zero up, under linear constraints. Rank 0 runs CBC.
 class IntegerProgramme {
  public:
   static constexpr Count most_variables = 20'000;
   static constexpr Count most_terms = 500'000;
 
-  struct Term {
-    std::size_t constraint = 0;
-    Count factor = 1;
-  };
   struct Answer {
     std::vector<Count> values;  // they meet every constraint
+    Count cost = 0;
     bool is_optimal = false;
   };
 
   explicit IntegerProgramme(const HidingProblem& problem) : problem_(problem) {}
 
-  // Each returns the position of what it added. A programme that grows past the limits is refused.
+  // These bound a sum of variables, and return the constraint's position.
   std::size_t add_at_most(Count bound);
   std::size_t add_at_least(Count bound);
-  std::size_t add_variable(Count cost, Count most, const std::vector<Term>& terms);
+  // A variable that counts in each of these sums. A programme that grows past the limits is refused.
+  void add_variable(Count cost, Count most, std::vector<std::size_t> constraints);
+  // A variable of 0 or 1 that, at a cost, eases one constraint by `amount`.
+  void add_waiver(Count cost, std::size_t constraint, Count amount);
 
-  // Rank 0 solves it with CBC, within a number of nodes that --effort scales. Throws a hiding_error if that finds no
-  // answer. Collective.
-  Answer solve(const Communicator& ranks) const;
+  // The best answer found within a number of nodes that --effort scales, if any. Collective.
+  std::optional<Answer> solve(const Communicator& ranks) const;
+  // The fractional optimum, rounded down and then filled up greedily. It needs a full waiver for every lower bound,
+  // and none for an upper one. Collective.
+  Answer round_relaxation(const Communicator& ranks) const;
 
  private:
   struct Constraint {
@@ -39,10 +41,19 @@ class IntegerProgramme {
   struct Variable {
     Count cost = 0;
     Count most = 0;
-    std::vector<Term> terms;
+    std::vector<std::size_t> constraints;
+    Count factor = 1;
+    bool is_waiver = false;
   };
-  Answer solve_here(bool with_heuristics) const;
-  bool allows(const std::vector<Count>& values) const;
+  struct SolverOutput {
+    std::vector<double> values;
+    bool is_optimal = false;
+  };
+  void add(Variable variable);
+  SolverOutput run_solver(const Communicator& ranks, bool whole) const;
+  std::vector<Count> sums_of(const std::vector<Count>& values) const;
+  std::optional<Answer> checked(std::vector<Count> values, bool is_optimal) const;
+  double gain_of(const Variable& variable, const std::vector<Count>& sums) const;
 
   const HidingProblem& problem_;
   std::vector<Constraint> constraints_;

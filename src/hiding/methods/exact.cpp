@@ -1,8 +1,10 @@
 // Gkoulalas-Divanis and Verykios, 2006.
 #include <algorithm>
+#include <tuple>
 
 #include "hiding/classic/edit_kinds.hpp"
 #include "hiding/classic/quotas.hpp"
+#include "hiding/classic/weighted_border.hpp"
 #include "hiding/method.hpp"
 
 namespace ruleveil {
@@ -52,10 +54,10 @@ class Formulation {
   }
 
   // Giving up a border set lifts its constraint, and costs more than all deletions together.
-  IntegerProgramme::Answer solve(const Communicator& ranks) {
+  std::optional<IntegerProgramme::Answer> solve(const Communicator& ranks) {
     for (std::size_t set = 0; set < spare_.size(); ++set) {
       const Count excess = std::min(exposed_rows_[set], debt_) - spare_[set];
-      if (excess > 0) programme_.add_variable(debt_ + 1, 1, {{borders_.sensitive.size() + set, -excess}});
+      if (excess > 0) programme_.add_waiver(debt_ + 1, borders_.sensitive.size() + set, excess);
     }
     return programme_.solve(ranks);
   }
@@ -94,11 +96,11 @@ class Formulation {
     for (std::size_t place = 0; place < rest.size(); ++place) {
       removed.back() = rest[place];
       if (!is_minimal(removed, row_class.sets)) continue;
-      std::vector<IntegerProgramme::Term> terms;
+      std::vector<std::size_t> terms;
       for (const Item set : row_class.sets) {
-        if (overlap(removed, watched_[set])) terms.push_back({set});
+        if (overlap(removed, watched_[set])) terms.push_back(set);
       }
-      terms.push_back({row_class.constraint});
+      terms.push_back(row_class.constraint);
       programme_.add_variable(Count(removed.size()), row_class.rows, terms);
       quotas_.push_back({row_class.sets, removed});
       add_choices(row_class, removed, rest.subspan(place + 1));
@@ -115,19 +117,42 @@ class Formulation {
   std::vector<Quota> quotas_;
 };
 
+// Edits, with what they cost by counting.
+struct Outcome {
+  Outcome(const Communicator& ranks, const HidingProblem& problem, const Borders& borders, std::vector<Edit> made)
+      : edits(std::move(made)), deletions(ranks.sum(Count(edits.size()))) {
+    Partition release = problem.data.rows;
+    apply_edits(edits, release);
+    losses = border_losses(ranks, borders, release, problem.stated.min_count);
+  }
+
+  std::vector<Edit> edits;
+  Count deletions;
+  Count losses = 0;
+};
+
 HidingPlan fewest_losses(const Communicator& ranks, const HidingProblem& problem, const Borders& borders) {
   Formulation formulation(problem, borders);
   const auto class_of = [&](ItemSpan row) { return formulation.class_of(row); };
   for (const auto& [sets, rows] : tally_rows(ranks, problem, IntegerProgramme::most_variables, class_of)) {
     formulation.add_class(sets, rows);
   }
-  const IntegerProgramme::Answer answer = formulation.solve(ranks);
-  HidingPlan plan{fill_quotas(ranks, problem, formulation.quotas(), answer.values, class_of)};
-  Partition release = problem.data.rows;
-  apply_edits(plan.edits, release);
-  plan.account.proved_optimal = answer.is_optimal;
-  plan.account.notes = {border_note(ranks, borders, release, problem.stated.min_count)};
-  return plan;
+  const auto answer = formulation.solve(ranks);
+  std::optional<Outcome> best;
+  if (answer)
+    best.emplace(ranks, problem, borders, fill_quotas(ranks, problem, formulation.quotas(), answer->values, class_of));
+
+  MethodAccount account{.proved_optimal = answer && answer->is_optimal};
+  if (!*account.proved_optimal) {
+    Outcome heuristic(ranks, problem, borders, weighted_border_edits(ranks, problem, borders));
+    if (!best || std::tie(heuristic.losses, heuristic.deletions) < std::tie(best->losses, best->deletions)) {
+      best = std::move(heuristic);
+      account.notes = {
+          "the solver did not match --method border within its limit of nodes, so the edits are that method's"};
+    }
+  }
+  account.notes.push_back(border_note(borders, best->losses));
+  return {best->edits, std::nullopt, account};
 }
 
 HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {

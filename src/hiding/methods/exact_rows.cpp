@@ -34,14 +34,13 @@ HidingPlan fewest_rows(const Communicator& ranks, const HidingProblem& problem, 
   std::vector<Quota> quotas;
   for (const auto& [sets, rows] : tally_rows(ranks, problem, IntegerProgramme::most_variables, class_of)) {
     if (sets.empty()) continue;
-    std::vector<IntegerProgramme::Term> terms;
-    for (const Item set : sets) terms.push_back({set});
-    programme.add_variable(1, rows, terms);
+    programme.add_variable(1, rows, {sets.begin(), sets.end()});
     quotas.push_back({sets, items_breaking(sets, borders, problem.request.frozen)});
   }
-  const IntegerProgramme::Answer answer = programme.solve(ranks);
-  HidingPlan plan{fill_quotas(ranks, problem, quotas, answer.values, class_of)};
-  plan.account.proved_optimal = answer.is_optimal;
+  const auto answer = programme.solve(ranks);
+  if (!answer) throw hiding_error("the solver found no answer within its limit of nodes; raise --effort");
+  HidingPlan plan{fill_quotas(ranks, problem, quotas, answer->values, class_of)};
+  plan.account.proved_optimal = answer->is_optimal;
   return plan;
 }
 

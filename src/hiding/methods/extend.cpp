@@ -58,7 +58,7 @@ bool is_sensitive(ItemSpan itemset, const Borders& borders) {
   return std::ranges::any_of(borders.sensitive, [&](const auto& set) { return contains_all(itemset, set.items); });
 }
 
-// The needy sets, and the harmless unions of them that lie within the longest of an even sample of the rows.
+// The needy sets, and the harmless unions of them that lie within an even sample of the rows.
 std::set<Itemset> some_shapes(const Target& target, const Borders& borders, const Tally& rows) {
   std::set<Itemset> shapes(target.needy.begin(), target.needy.end());
   const std::size_t stride = 1 + rows.size() / (most_shapes / 4);
@@ -91,7 +91,7 @@ void find_negative_border(const ItemsetIndex& kept, Itemset prefix, ItemSpan res
 struct Shape {
   Itemset items;
   Count most = 0;  // more copies would serve no needy set
-  std::vector<IntegerProgramme::Term> terms;
+  std::vector<std::size_t> terms;
 };
 
 // Keeps the negative border infrequent, and the sensitive sets under the margin.
@@ -121,13 +121,14 @@ void add_ceilings(const Communicator& ranks, const HidingProblem& problem, const
     for (const Shape* shape : holders[sets[set]]) reach += shape->most;
     if (reach <= room) continue;
     const std::size_t constraint = programme.add_at_most(room);
-    for (Shape* shape : holders[sets[set]]) shape->terms.push_back({constraint});
+    for (Shape* shape : holders[sets[set]]) shape->terms.push_back(constraint);
   }
 }
 
-// The copies of each shape to add. Rows left over get one item each, so a shape costs its items but one.
-IntegerProgramme::Answer choose_rows(const Communicator& ranks, const HidingProblem& problem, const Borders& borders,
-                                     const Target& target, const std::set<Itemset>& candidates) {
+// Its variables are the copies of each shape to add. Rows left over get one item each, so a shape costs its items but
+// one.
+IntegerProgramme programme_for(const Communicator& ranks, const HidingProblem& problem, const Borders& borders,
+                               const Target& target, const std::set<Itemset>& candidates) {
   IntegerProgramme programme(problem);
   for (const Count need : target.needs) programme.add_at_least(need);
   const std::size_t row_constraint = programme.add_at_most(target.added_rows);
@@ -137,18 +138,27 @@ IntegerProgramme::Answer choose_rows(const Communicator& ranks, const HidingProb
     Shape& shape = shapes.emplace_back(Shape{items});
     for (std::size_t set = 0; set < target.needy.size(); ++set) {
       if (!contains_all(items, target.needy[set])) continue;
-      shape.terms.push_back({set});
+      shape.terms.push_back(set);
       shape.most = std::max(shape.most, target.needs[set]);
     }
-    shape.terms.push_back({row_constraint});
+    shape.terms.push_back(row_constraint);
     longest = std::max(longest, items.size());
   }
   add_ceilings(ranks, problem, borders, target, shapes, programme);
   for (const Shape& shape : shapes) programme.add_variable(Count(shape.items.size()) - 1, shape.most, shape.terms);
   for (std::size_t set = 0; set < target.needy.size(); ++set) {
-    programme.add_variable(Count(longest) * target.added_rows + 1, 1, {{set, target.needs[set]}});
+    programme.add_waiver(Count(longest) * target.added_rows + 1, set, target.needs[set]);
   }
-  return programme.solve(ranks);
+  return programme;
+}
+
+// Over only some of the shapes, branching takes long and could prove nothing.
+IntegerProgramme::Answer best_answer(const Communicator& ranks, const IntegerProgramme& programme,
+                                     bool has_all_shapes) {
+  const auto branched = has_all_shapes ? programme.solve(ranks) : std::nullopt;
+  if (branched && branched->is_optimal) return *branched;
+  const IntegerProgramme::Answer rounded = programme.round_relaxation(ranks);
+  return branched && branched->cost <= rounded.cost ? *branched : rounded;
 }
 
 HidingPlan extension(const Communicator& ranks, const HidingProblem& problem, const Borders& borders) {
@@ -157,7 +167,8 @@ HidingPlan extension(const Communicator& ranks, const HidingProblem& problem, co
   Tally rows = tally_rows(ranks, problem, most_rows, [](ItemSpan row) { return Itemset(row.begin(), row.end()); });
   const auto complete = all_shapes(target, problem.data.columns);
   const std::set<Itemset> shapes = complete ? *complete : some_shapes(target, borders, rows);
-  const IntegerProgramme::Answer answer = choose_rows(ranks, problem, borders, target, shapes);
+  const IntegerProgramme::Answer answer =
+      best_answer(ranks, programme_for(ranks, problem, borders, target, shapes), complete.has_value());
 
   Count unfilled = target.added_rows + std::exchange(rows[{}], 0);
   auto copies = answer.values.begin();
@@ -167,9 +178,10 @@ HidingPlan extension(const Communicator& ranks, const HidingProblem& problem, co
   }
   add_single_items(rows, unfilled, borders);
   HidingPlan plan{.rebuilt = sorted_database(ranks, problem.data, rows)};
-  plan.account.proved_optimal = complete && answer.is_optimal;
-  plan.account.notes = {std::to_string(target.added_rows) + " synthetic rows were added, and all rows are sorted",
-                        border_note(ranks, borders, plan.rebuilt->rows, target.lowered.min_count)};
+  plan.account.proved_optimal = answer.is_optimal;
+  plan.account.notes = {
+      std::to_string(target.added_rows) + " synthetic rows were added, and all rows are sorted",
+      border_note(borders, border_losses(ranks, borders, plan.rebuilt->rows, target.lowered.min_count))};
   return plan;
 }
 
