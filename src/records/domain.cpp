@@ -4,10 +4,19 @@
 
 #include <algorithm>
 
-#include "core/notation.hpp"
 #include "io/text/encoding.hpp"
+#include "io/text/records.hpp"
 
 namespace ruleveil::records {
+namespace {
+
+// Bars part the members of a set, since commas would put most cells in quotes.
+std::string member_text(const std::string& spelling) {
+  if (spelling.empty()) return "?";
+  return spelling.find_first_of("|\"") == std::string::npos ? spelling : text::in_quotes(spelling);
+}
+
+}  // namespace
 
 Domain::Domain(const std::vector<std::string>& texts, const ReadNumber& read_number, bool fold_case) {
   struct Number {
@@ -59,11 +68,11 @@ std::string Domain::cell_for(std::span<const Code> codes) const {
   if (covered == size()) return std::string(suppressed_cell);
 
   std::vector<std::string> parts;
-  for (const Code word : words) parts.push_back(typed_name(spellings_[word]));
-  if (numbers.size() == 1) parts.push_back(typed_name(spellings_[numbers.front()]));
+  for (const Code word : words) parts.push_back(member_text(spellings_[word]));
+  if (numbers.size() == 1) parts.push_back(member_text(spellings_[numbers.front()]));
   if (numbers.size() > 1)
     parts.push_back(fmt::format("[{}..{}]", spellings_[numbers.front()], spellings_[numbers.back()]));
-  return words.empty() ? parts.front() : fmt::format("{{{}}}", fmt::join(parts, ", "));
+  return words.empty() ? parts.front() : fmt::format("{{{}}}", fmt::join(parts, "|"));
 }
 
 }  // namespace ruleveil::records

@@ -26,7 +26,7 @@ class Domain {
   // These two take the codes that a class of rows has, ascending and without repeats.
   // From 0 for one value to 1 for the whole domain: the share of the words and of the numbers' range that it covers.
   double width_of(std::span<const Code> codes) const;
-  // `teacher`, `[25..28]`, `{admin., teacher}`, `{?, [25..28]}`, or `*` for the whole domain.
+  // `teacher`, `[25..28]`, `{admin.|teacher}`, `{?|[25..28]}`, or `*` for the whole domain.
   std::string cell_for(std::span<const Code> codes) const;
 
  private:

@@ -1,6 +1,6 @@
 #include "workflow/randomize.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -14,14 +14,27 @@
 namespace ruleveil {
 namespace {
 
-void write_baskets(Runtime& runtime, StagedFile& file, Database release, const Origin& origin) {
+// As a recipient would read them, whatever the data's layout was.
+Database read_baskets(const Communicator& ranks, const std::string& path) {
+  ReadOptions options;
+  if (const FileFormat format = *format_of(path, nullptr); format == FileFormat::dat) {
+    options.layout = Layout::dat;
+  } else if (format != FileFormat::hdf5) {
+    options = {.layout = Layout::basket, .separator = separator_of(format), .header = false, .skip_lines = 0};
+  }
+  Progress silence;
+  Runtime quiet(ranks, silence);
+  return read_database(quiet, {path}, options).database;
+}
+
+void write_baskets(Runtime& runtime, StagedFile& file, Database release) {
   if (format_of(file.path(), nullptr) != FileFormat::hdf5) records::mark_empty_baskets(runtime.ranks, release);
   runtime.begin_phase("write");
   write_database(runtime, file, release);
   runtime.begin_phase("read back");
   const ContentDigest meant = digest_of(runtime.ranks, release);
   release = {};
-  if (digest_of(runtime.ranks, read_release(runtime, file.temporary_path(), origin)) == meant) return;
+  if (digest_of(runtime.ranks, read_baskets(runtime.ranks, file.temporary_path())) == meant) return;
   throw machine_error(file.path() + " does not read back as it was written, so nothing was published; write it as .h5");
 }
 
@@ -52,13 +65,14 @@ std::string privacy_sentence(const records::ResponseModel& model, const Randomiz
 }
 
 std::string reading_sentence(const RandomizeJob& job, bool is_table) {
-  const std::string_view layout = is_table                                            ? "table"
-                                  : format_of(job.output, nullptr) == FileFormat::dat ? "dat"
-                                                                                      : "basket";
-  const bool needs_layout =
-      format_of(job.output, nullptr) != FileFormat::hdf5 && text::format_extension(job.output) != ".dat";
-  return fmt::format("The recipient estimates the true counts with: ruleveil mine RELEASE{} --randomized {}",
-                     needs_layout ? fmt::format(" --layout {}", layout) : "", job.keep.value());
+  const std::optional<FileFormat> format = format_of(job.output, nullptr);
+  std::string options;
+  if (format != FileFormat::hdf5 && text::format_extension(job.output) != ".dat") {
+    options = is_table ? " --layout table" : format == FileFormat::dat ? " --layout dat" : " --layout basket";
+  }
+  if (is_table && !job.reading.carry.empty()) options += fmt::format(" --carry {}", fmt::join(job.reading.carry, ","));
+  return fmt::format("The recipient estimates the true counts with: ruleveil mine RELEASE{} --randomized {}", options,
+                     job.keep.value());
 }
 
 }  // namespace
@@ -105,12 +119,17 @@ RecordReport run_randomize(Runtime& runtime, const RandomizeJob& job) {
          {"release_items", released_items}},
         source.audit_randomized(release, job.keep)}}};
 
+  if (data.is_table() && !job.reading.carry.empty()) {
+    report.releases.front().lines.push_back(
+        fmt::format("Columns released as they are: {}.", fmt::join(job.reading.carry, ", ")));
+  }
+
   Outputs outputs(ranks);
   StagedFile& file = outputs.add(job.output, Audience::recipient);
   if (data.is_table()) {
     write_table(runtime, file, release, source.table());
   } else {
-    write_baskets(runtime, file, std::move(release), *source.data().origin);
+    write_baskets(runtime, file, std::move(release));
   }
   add_record_reports(runtime, job, report, outputs);
   outputs.publish();

@@ -40,9 +40,9 @@ def people(tmp_path):
 def covers(cell, value):
     if cell in ("*", value):
         return True
-    parts = next(csv.reader([cell.strip("{}")], skipinitialspace=True))
+    parts = cell.strip("{}").split("|")
     ranges = [part[1:-1].split("..") for part in parts if part.startswith("[")]
-    return value in parts or any(value and int(low) <= int(value) <= int(high) for low, high in ranges)
+    return (value or "?") in parts or any(value and int(low) <= int(value) <= int(high) for low, high in ranges)
 
 
 def classes_of(rows, quasi):
@@ -170,6 +170,23 @@ def test_emptied_baskets_still_count(tmp_path, name):
     assert set(found) == {"{1}", "{2}", "{3}", "{1, 2}"}
     assert float(found["{1}"]["support_error"]) == pytest.approx((0.8 * 0.2 / 5000) ** 0.5 / 0.6, rel=1e-3)
     assert max(map(abs, errors_in_units(found, {"{1}": 0.3, "{3}": 0.7, "{1, 2}": 0.3}))) < 6
+
+
+def test_order_lines_are_released_as_baskets_and_keeping_all_is_exact(tmp_path):
+    data, release = tmp_path / "lines.csv", tmp_path / "release.csv"
+    data.write_text('order,product\n1,tea\n1,"nuts, salted"\n2,tea\n')
+    lines = ["--layout", "long", "--id", "order", "--item", "product"]
+    assert "Privacy: none" in run("randomize", data, *lines, "--keep", 1, "-o", release, ranks=3).stdout
+    assert release.read_text() == '"nuts, salted",tea\ntea\n'
+
+
+def test_a_row_that_is_left_blank_stays_a_row_and_ranks_may_have_none(tmp_path):
+    data = tmp_path / "data.csv"
+    data.write_text("name,age,balance\nann,30,5\nbob,,\n")
+    run("anonymize", data, *TABLE, "--quasi", "age", "-k", 2, "-o", tmp_path / "release.csv", ranks=3)
+    assert [row["age"] for row in read(tmp_path / "release.csv")] == ["*", "*"]
+    perturb(data, "1", "--drop", "name", "--noise", "multiplicative", ranks=3)
+    assert len(read(tmp_path / "copy-1.csv")) == 2
 
 
 def test_a_randomised_table_can_be_mined_and_then_anonymised(people, tmp_path):
