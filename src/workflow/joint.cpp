@@ -69,6 +69,7 @@ std::vector<Term> threshold_terms(const ListSettings& listing) {
 // Owners of rows must turn equal cells into equal items.
 std::vector<Term> reading_terms(const ReadOptions& reading) {
   std::vector<std::string> bins;
+  bins.reserve(reading.bins.size());
   for (const BinRequest& bin : reading.bins) bins.push_back(fmt::format("{}={}", bin.column, fmt::join(bin.cuts, ",")));
   std::ranges::sort(bins);
   return {{"--bin", fmt::format("[{}]", fmt::join(bins, " "))}, {"--fold-case", reading.fold_case ? "yes" : "no"}};
@@ -125,7 +126,7 @@ KeyedRows read_keyed_rows(Runtime& runtime, const JointJob& job) {
   LoadedDatabase loaded = read_database(runtime, job.inputs, job.reading);
   KeyedRows rows{std::move(loaded.database), std::move(loaded.ids)};
   if (Count(rows.ids.size()) != rows.data.rows.size()) {
-    throw input_error(job.inputs.front() + " has no id column; joining needs --layout table, onehot or long");
+    throw input_error(job.inputs.front() + " has no id column; joining needs --layout table, onehot, basket or long");
   }
   check_ids(rows.ids, job.inputs.front());
   return rows;
@@ -183,6 +184,7 @@ void run_joint_serve(Runtime& runtime, const JointJob& job) {
   require_one_rank(runtime);
   check_outputs(runtime.ranks, {job.output}, job.inputs);
   std::vector<Upload> uploads;
+  uploads.reserve(job.inputs.size());
   for (const std::string& path : job.inputs) uploads.push_back(read_upload(path));
   const ServerAnswer answer = serve(runtime, std::move(uploads), *job.listing.thresholds.min_count, job.listing.limits);
   write_server_answer(job.output, answer);

@@ -94,6 +94,15 @@ def test_columns_give_the_itemsets_of_the_joined_table(names):
     assert together({name: vertical(name) for name in names}) == [expected] * len(names)
 
 
+def test_order_lines_join_a_table():
+    enrol(*"ab")
+    Path("a.csv").write_text("id,age\n1,old\n2,young\n3,old\n")
+    Path("b.csv").write_text("client,product\n3,tea\n1,tea\n2,tea\n3,jam\n")
+    lines = ("--layout", "long", "--id", "client", "--item", "product", "--key-bits", 2048)
+    found = together({"a": vertical("a"), "b": ("mine", "b.csv", *lines, "--partition", "vertical", *QUERY)})
+    assert '"{age=old, tea}",2,' in found[0] and '"{age=old, jam, tea}",1,' in found[1]
+
+
 def test_a_server_mines_the_uploads():
     expected = split_columns(*"ab")
     enrol(*"ab")
