@@ -8,6 +8,7 @@
 
 #include "core/notation.hpp"
 #include "io/text/encoding.hpp"
+#include "io/text/records.hpp"
 #include "ruleveil/error.hpp"
 
 namespace ruleveil {
@@ -15,6 +16,12 @@ namespace {
 
 constexpr std::size_t most_offers = 3;
 constexpr std::size_t longest_compared = 80;
+
+// As a rule would spell it, unless that would put control characters or a flood into a message.
+std::string spelled(std::string_view name) {
+  const bool has_control = std::ranges::any_of(name, [](unsigned char byte) { return byte < ' '; });
+  return has_control || name.size() > longest_compared ? text::shown(name) : typed_name(name);
+}
 
 std::size_t edit_distance(std::string_view first, std::string_view second) {
   std::vector<std::size_t> row(second.size() + 1);
@@ -68,10 +75,10 @@ std::string ItemFinder::complaint(std::string_view name) const {
   std::string nearest;
   for (const Offer& offer : std::span(offers).first(std::min(offers.size(), most_offers))) {
     if (offer.remoteness > offers.front().remoteness) break;
-    nearest += (nearest.empty() ? "" : " or ") + typed_name(dictionary_.name(offer.item));
+    nearest += (nearest.empty() ? "" : " or ") + spelled(dictionary_.name(offer.item));
   }
-  const std::string shown = name.size() > longest_compared ? "of so long a name" : typed_name(name);
-  return fmt::format("the data has no item {}{}", shown, nearest.empty() ? "" : "; did you mean " + nearest + "?");
+  return fmt::format("the data has no item {}{}", spelled(name),
+                     nearest.empty() ? "" : "; did you mean " + nearest + "?");
 }
 
 Itemset ItemFinder::require(const std::vector<std::string>& names, std::string_view option) const {

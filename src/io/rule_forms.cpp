@@ -1,6 +1,7 @@
 #include "io/rule_forms.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
 #include "io/text/encoding.hpp"
@@ -80,12 +81,14 @@ WrittenRule table_rule(const Record& record, const Header& header) {
 }
 
 WrittenSide json_side(const nlohmann::json& object, const std::string& key) {
-  const auto names = object.find(key);
-  if (names == object.end() || !names->is_array())
+  const auto names = object.find(object.contains(key) ? key : key + 's');  // mlxtend's columns are plural
+  if (names == object.end() || !names->is_array()) {
     throw input_error("the object needs \"" + key + "\", a list of names");
+  }
   WrittenSide side;
-  for (const auto& name : *names)
+  for (const auto& name : *names) {
     side.words.push_back({name.is_string() ? name.get<std::string>() : name.dump(), true});
+  }
   return side;
 }
 
@@ -97,6 +100,12 @@ WrittenRule line_rule(const Record& line, const std::string& file_name) {
     const auto object = nlohmann::json::parse(line.raw, shallow, false);
     if (object.is_object()) return {json_side(object, "antecedent"), json_side(object, "consequent")};
   }
+  if (line.raw.find(R"("antecedent":)") != std::string_view::npos || line.raw == "[") {
+    throw input_error("this is not one valid JSON object; write one a line, with no list around them");
+  }
+  if (!has_arrow(line.raw) && line.raw.find_first_of(",;\t") != std::string_view::npos) {
+    throw input_error("there is no arrow, as in {bread} => {butter}, nor a header with antecedent and consequent");
+  }
   if (line.raw.starts_with('"') && std::ranges::count(line.raw, '"') % 2 == 0) {
     const Record record = split_line(line, line.raw.ends_with(';') ? ';' : ',', file_name);
     if (record.filled() == 1 && record.cells.front().quoted) return parse_rule(cell_value(record, 0));
@@ -105,7 +114,8 @@ WrittenRule line_rule(const Record& line, const std::string& file_name) {
 }
 
 bool is_blank(const Record& line) {
-  return line.comment || line.raw.starts_with("\"#") || line.raw.find_first_not_of(",;\t \"") == std::string_view::npos;
+  return line.comment || line.raw.starts_with("\"#") || line.raw.starts_with("```") ||
+         line.raw.find_first_not_of(",;\t \"") == std::string_view::npos;
 }
 
 std::vector<WrittenRule> read_table(RecordCursor records, const Header& header, const std::string& file_name) {
@@ -131,7 +141,10 @@ std::vector<WrittenRule> read_lines(RecordCursor lines, const std::string& file_
 }  // namespace
 
 std::vector<WrittenRule> parse_rules(std::string text, const std::string& file_name) {
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  // A comment must end at any kind of line end, or it would swallow the rule after it.
+  boost::algorithm::replace_all(text, "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
+  boost::algorithm::replace_all(text, "\u00a0", " ");
   const Dialect plain = {.quoting = text::Quoting::none, .comment_marks = "#"};
   const RecordCursor start(text, plain, file_name, 1);
   // Whatever stands above a header is a title, as long as it is no rule.
