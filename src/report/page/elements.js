@@ -12,7 +12,7 @@ const element = (tag, attributes = {}, ...children) => fill(document.createEleme
 const hint = (...text) => element("p", { class: "hint" }, text);
 const section = (id, title, ...children) => element("section", { id }, element("h2", {}, title), children);
 
-const digits = (number) => number.toLocaleString("en-US");
+const digits = (number) => number.toLocaleString("en-US", Number.isInteger(number) ? {} : { maximumSignificantDigits: 4 });
 const counted = (number, noun) => `${digits(number)} ${noun}${number === 1 ? "" : "s"}`;
 const exactPercent = (share) => `${Number((share * 100).toPrecision(12))}%`;
 const greatest = (values) => values.reduce((first, second) => Math.max(first, second), -Infinity);

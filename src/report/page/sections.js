@@ -111,7 +111,7 @@ function convergenceSection({ convergence: history = [] }) {
   if (history.length < 2) return null;
   const [first, last] = [history[0], history.at(-1)];
   return section("convergence", "Convergence",
-    hint(`The best release so far went from ${counted(first.side_effects, "side effect")} and ${counted(first.edits, "edit")} `,
+    hint(`The leading solution went from ${counted(first.side_effects, "side effect")} and ${counted(first.edits, "edit")} `,
          `to ${digits(last.side_effects)} and ${digits(last.edits)}.`), convergencePlot(history));
 }
 
