@@ -38,7 +38,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--config", help="strong: your own job file, in place of generated rows")
     parser.add_argument("--adult", help="published: adult.data of the UCI repository")
     parser.add_argument("--bank", help="published: bank.csv or bank-full.csv of the UCI repository")
-    parser.add_argument("--effort", help="passed to hide")
+    parser.add_argument("--effort", help="strong and weak: passed to hide")
     parser.add_argument("--folder", type=Path, help="for the results (default study-STUDY); shared by all nodes")
     options = parser.parse_args()
     published = options.study == "published"
@@ -66,11 +66,13 @@ def submit(options: argparse.Namespace) -> None:
 
 
 def published_jobs(options: argparse.Namespace, scratch: Path) -> Iterator[Job]:
-    for name, path, header in (("adult", options.adult, "--no-header"), ("bank", options.bank, "--header")):
+    # Adult's fifth column repeats its fourth as a number.
+    for name, reading in {"adult": ["--no-header", "--ignore", "V5"], "bank": ["--header"]}.items():
+        path = getattr(options, name)
         if path is None:
             print(f"leaving out {name}, for lack of --{name}", file=sys.stderr)
             continue
-        mining = [path, "--layout", "table", header, "--min-support", "0.2", "--min-confidence", "0.8"]
+        mining = [path, "--layout", "table", *reading, "--min-support", "0.2", "--min-confidence", "0.8"]
         rules = scratch / f"{name}.rules"
         draw_secrets(rules, options.secrets, mining)
         yield Job(name, [*mining, "--rules", str(rules)])
@@ -79,7 +81,8 @@ def published_jobs(options: argparse.Namespace, scratch: Path) -> Iterator[Job]:
 def run_study(options: argparse.Namespace, scratch: Path) -> Iterator[Run]:
     published = options.study == "published"
     tables = list(published_jobs(options, scratch)) if published else []
-    extra = (["--method", "pbse-qp-icoa"] if published else []) + ["--effort", options.effort] * bool(options.effort)
+    extra = ["--method", "pbse-qp-icoa", "--edits", "remove"] if published else []
+    extra += ["--effort", options.effort] if options.effort else []
     for ranks in options.ranks:
         start = launch(options.launcher, ranks, options.threads)
         if options.config:

@@ -1,6 +1,6 @@
 #include "workflow/generate.hpp"
 
-#include <list>
+#include <deque>
 
 #include "io/database_file.hpp"
 
@@ -11,7 +11,7 @@ void run_generate(Runtime& runtime, const GenerateJob& job) {
   runtime.begin_phase("generate");
   const Database database = generate_baskets(runtime.ranks, job.recipe);
   runtime.begin_phase("write");
-  std::list<StagedFile> files;
+  std::deque<StagedFile> files;
   for (const std::string& path : job.outputs) {
     write_database(runtime, files.emplace_back(runtime.ranks, path, Audience::recipient), database);
   }

@@ -10,7 +10,7 @@ from pathlib import Path
 from program import PROGRAM, command, run
 
 # Long enough for a test to interrupt.
-SHORT_SEARCH = ["--effort", 0.04]
+SHORT_SEARCH = ["--effort", 0.12]
 
 
 def wait_until(condition, seconds=120, pause=0.002):
