@@ -88,7 +88,8 @@ ItemsetTable family_unions(const Branches& branches, const MiningLimits& limits)
       items += step.count > 0 ? step.depth + 1 : 0;
     }
   }
-  limits.check_memory(table_bytes(itemsets, items));
+  constexpr Count listed_bytes = 16;  // to find the closed ones, each is listed under all its items
+  limits.check_memory(table_bytes(itemsets, items) + items * listed_bytes);
   ItemsetTable table;
   table.items.reserve(items);
   Itemset path;

@@ -63,18 +63,19 @@ class RuleLister {
     std::transform(keyed.begin(), last, rules.begin(), [](const Keyed& entry) { return entry.rule; });
   }
 
-  // Every way to split an itemset holds if the rule from its commonest item does. That refuses a long basket at once.
+  // A rule holds if one item of its antecedent alone is enough. Counting those refuses a hopeless run at once.
   Count surely_holding(Count begin, Count end) const {
-    constexpr Count least_length = 12;
+    constexpr Count least_length = 8;  // shorter itemsets have few rules
     Count rules = 0;
     for (Count whole = begin; whole < end; ++whole) {
       const ItemSpan items = table_[whole];
       const auto length = Count(items.size());
       if (length < least_length || length > limits_.max_length || length > limits_.max_consequent) continue;
-      const auto holds = [&](Item item) {
-        return thresholds_.holds({table_.counts[whole], index_.count_of({&item, 1})});
-      };
-      if (std::ranges::all_of(items, holds) && query_.whole.passes(items)) rules += (Count{1} << length) - 2;
+      if (!query_.whole.passes(items)) continue;
+      const Count weak = std::ranges::count_if(items, [&](Item item) {
+        return !thresholds_.holds({table_.counts[whole], index_.count_of({&item, 1})});
+      });
+      if (weak < length) rules += (Count{1} << length) - (Count{1} << weak) - 1;
     }
     return rules;
   }
@@ -165,7 +166,11 @@ RuleList list_rules(const Communicator& ranks, const ItemsetTable& frequent, Cou
                     const MiningLimits& limits, const RuleQuery& query) {
   RuleLister lister(frequent, rows, thresholds, limits, query);
   const Communicator::Range share = ranks.share_of(frequent.size());
-  limits.check_rules(ranks.sum(lister.surely_holding(share.begin, share.end)));
+  std::atomic<Count> sure = 0;
+  parallel_blocks(share.end - share.begin, itemsets_in_block, [&](Count begin, Count end, int) {
+    if (sure <= limits.max_rules) sure += lister.surely_holding(share.begin + begin, share.begin + end);
+  });
+  limits.check_rules(ranks.sum(sure));
   RuleList list;
   ranks.agree([&] {
     std::vector<RuleList> blocks((share.end - share.begin) / itemsets_in_block + 1);

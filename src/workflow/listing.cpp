@@ -168,7 +168,7 @@ class Listing {
       StagedFile& file = files.emplace_back(runtime_.ranks, path, Audience::owner);
       write_as(list_format_of(path), [&](std::string_view bytes) { file.append(bytes); });
     }
-    for (StagedFile& file : files) file.publish();
+    StagedFile::publish_all(files);
   }
 
   void tell_total(Count lines, Count wanted) const {

@@ -109,7 +109,8 @@ def test_labels_stand_beside_codes_in_files_and_for_them_in_a_table(data):
     (row,) = table(*orders, "--min-confidence", 1)
     assert (row["antecedent"], row["antecedent_label"], row["consequent_label"]) == ("{8}", "{cake}", "{tea}")
     assert "{cake} => {tea}" in run("mine", *orders, "--min-confidence", 1, "--format", "table").stdout
-    assert {row["itemset_label"] for row in table(*orders, "--itemsets", "frequent")} == {"{tea}", "{cake}", "{tea, cake}"}
+    labels = {row["itemset_label"] for row in table(*orders, "--itemsets", "frequent")}
+    assert labels == {"{tea}", "{cake}", "{tea, cake}"}
 
 
 def test_a_terminal_gets_only_the_best_rules(data):
@@ -151,6 +152,11 @@ def test_refusals_say_what_to_change_and_write_nothing(data, tmp_path, length, o
     done = run("mine", basket, "--min-count", 1, "-o", "out.csv", *options, status=2, cwd=tmp_path)
     assert advice in done.stderr
     assert list(tmp_path.iterdir()) == [basket]
+
+
+def test_the_budget_of_rules_may_be_used_in_full(data):
+    basket = data("a b c d e f g h i\n")
+    assert len(table(basket, *EVERYTHING, "--max-rules", 3**9 - 2**10 + 1)) == 3**9 - 2**10 + 1
 
 
 def test_a_long_basket_has_one_closed_itemset(data):
