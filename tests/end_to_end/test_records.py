@@ -110,7 +110,11 @@ def test_copies_have_their_noise_and_come_out_the_same_again(people, tmp_path):
     assert stat.S_IMODE((tmp_path / "owner.key").stat().st_mode) == 0o600
     first, original, copy = (tmp_path / "copy-1.csv").read_text(), read(people), read(tmp_path / "copy-1.csv")
     for before, after in zip(original, copy, strict=True):
-        assert (after["name"], after["job"], after["balance"] == "") == (before["name"], before["job"], before["balance"] == "")
+        assert (after["name"], after["job"], after["balance"] == "") == (
+            before["name"],
+            before["job"],
+            before["balance"] == "",
+        )
     ages = [float(row["age"]) for row in original]
     noise = [float(row["age"]) - age for row, age in zip(copy, ages, strict=True)]
     assert statistics.variance(noise) / statistics.variance(ages) == pytest.approx(1, abs=6 * (2 / 600) ** 0.5)
@@ -156,7 +160,10 @@ def estimates(release, *options, **how):
 
 
 def errors_in_units(found, supports):
-    return [(float(found[name]["support"]) - truth) / float(found[name]["support_error"]) for name, truth in supports.items()]
+    return [
+        (float(found[name]["support"]) - truth) / float(found[name]["support_error"])
+        for name, truth in supports.items()
+    ]
 
 
 @pytest.mark.parametrize("name", ["release.dat", "release.h5"])
@@ -225,7 +232,9 @@ def test_stated_errors_cover_the_true_supports_of_groceries(tmp_path):
 @needs_reference_data
 def test_adult_with_eight_quasi_identifiers(tmp_path):
     data, release, quasi = SHARED / "data/adult.data.gz", tmp_path / "release.csv", [0, 1, 3, 5, 6, 8, 9, 13]
-    run("anonymize", data, *TABLE, "--no-header", "--quasi", ",".join(f"V{place + 1}" for place in quasi), "-o", release)
+    run(
+        "anonymize", data, *TABLE, "--no-header", "--quasi", ",".join(f"V{place + 1}" for place in quasi), "-o", release
+    )
     with open(release, newline="") as file, gzip.open(data, "rt") as original:
         rows = list(csv.reader(file, skipinitialspace=True))
         assert len(rows) == len(original.read().strip().splitlines())

@@ -51,7 +51,9 @@ def test_about_limits_the_rules_and_finding_none_writes_nothing(shop, tmp_path):
 @needs_reference_data
 def test_select_on_tic_tac_toe():
     data = SHARED / "data/tic-tac-toe.data.gz"
-    text = run("select", data, "--layout", "table", "--no-header", "--min-support", "5%", "--min-confidence", 0.6).stdout
+    text = run(
+        "select", data, "--layout", "table", "--no-header", "--min-support", "5%", "--min-confidence", 0.6
+    ).stdout
     with gzip.open(data, "rt") as file:
         boards = [{f"V{place + 1}={cell}" for place, cell in enumerate(row)} for row in csv.reader(file)]
     assert len(set(rules_in(text))) == 5
@@ -69,7 +71,20 @@ def test_the_improved_cuckoo_reports_its_front_and_without_its_stages_is_the_fir
     def hide(method, *stages_off, ranks=1):
         settings = [word for stage in stages_off for word in ("--set", f"{stage}=off")]
         outputs = ["-o", tmp_path / "release.dat", "--report", report]
-        run("hide", data, *THRESHOLDS, "--margin", 0, "--rules", secrets, "--method", method, *settings, *outputs, ranks=ranks)
+        run(
+            "hide",
+            data,
+            *THRESHOLDS,
+            "--margin",
+            0,
+            "--rules",
+            secrets,
+            "--method",
+            method,
+            *settings,
+            *outputs,
+            ranks=ranks,
+        )
         return (tmp_path / "release.dat").read_text()
 
     assert hide("pbse-qp-icoa", "row-limit") == hide("pbse-qp-icoa", "row-limit", ranks=4)
