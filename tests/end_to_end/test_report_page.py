@@ -43,8 +43,9 @@ def test_a_long_report_is_bounded_searchable_and_sortable_and_names_stay_text(tm
     seen = look(
         tmp_path / "report.html",
         """
-        const seen = {title: document.title, headline: texts("h1"), images: all("img").length, hint: texts("#lost p")[0],
-                      names: texts("#items .item"), head: all("#lost tbody tr").length, crosses: all("#plot > svg .lost").length};
+        const seen = {title: document.title, headline: texts("h1"), images: all("img").length,
+                      hint: texts("#lost p")[0], names: texts("#items .item"), head: all("#lost tbody tr").length,
+                      crosses: all("#plot > svg .lost").length};
         press("#lost button", "Show all");
         seen.listed = all("#lost tbody tr").length;
         press("#lost th button", "Confidence");

@@ -42,14 +42,16 @@ FORMS = {
     "gzip": gzip.compress(TYPED.encode()),
     "typed in a spreadsheet": 'Rules,\n"{bread, whole milk} => {butter}",\n,\n{café} => {bread},\n',
     "our csv": OURS,
-    "rows deleted": "sep=;\nMy secrets;;\n;;\nCount;Consequent;Antecedent\n3;{butter};{bread, whole milk}\n;;\n2;{bread};{café}\n",
+    "rows deleted": "sep=;\nMy secrets;;\n;;\nCount;Consequent;Antecedent\n"
+    "3;{butter};{bread, whole milk}\n;;\n2;{bread};{café}\n",
     "a rule typed under our csv": OURS.replace("{café},{bread},2", "{café} => {bread},,"),
     "jsonl": "".join(
         json.dumps({"antecedent": left, "consequent": right, "count": 3}) + "\n" for left, right in (FIRST, SECOND)
     ),
     "arules": '"rules","support","count"\n"3","{bread,whole milk} => {butter}",0.1,3\n"7","{café} => {bread}",0.2,2\n',
     "arules with spaces": '"rules" "support"\n"3" "{bread,whole milk} => {butter}" 0.1\n"7" "{café} => {bread}" 0.2\n',
-    "arules in two columns": '"","LHS","RHS","support"\n"3","{bread,whole milk}","{butter}",0.1\n"7","{café}","{bread}",0.2\n',
+    "arules in two columns": '"","LHS","RHS","support"\n'
+    '"3","{bread,whole milk}","{butter}",0.1\n"7","{café}","{bread}",0.2\n',
     "mlxtend": ",antecedents,consequents,antecedent support\n"
     "0,\"frozenset({'whole milk', 'bread'})\",frozenset({'butter'}),0.1\n"
     "1,frozenset({np.str_('caf\\xe9')}),frozenset({'bread'}),0.2\n",
