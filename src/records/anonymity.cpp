@@ -149,6 +149,7 @@ class Anonymizer {
       nominees.resize(std::min(std::ssize(nominees), budget / request_.least_rows));
     };
     std::vector<Nominee> nominees;
+    nominees.reserve(classes_.size());
     for (const Class& formed : classes_) {
       nominees.push_back({std::reduce(formed.widths.begin(), formed.widths.end()), std::ssize(formed.rows),
                           first + std::ssize(nominees)});
@@ -157,7 +158,8 @@ class Anonymizer {
     nominees = ranks_.all_gather(nominees);
     keep_widest(nominees);
     for (const Nominee& nominee : nominees) {
-      if (nominee.width == 0 || (budget -= nominee.rows) < 0) break;
+      if (nominee.width == 0 || nominee.rows > budget) break;
+      budget -= nominee.rows;
       const Count place = nominee.number - first;
       if (place >= 0 && place < std::ssize(classes_)) classes_[place].dropped = true;
     }
