@@ -1,4 +1,5 @@
 // Weng, Chen and Lo, 2008.
+#include <algorithm>
 #include <bit>
 #include <tuple>
 
@@ -19,20 +20,26 @@ struct Victim {
 
 // The item that most of the row's open rules share. It has no rules if the row holds none.
 Victim victim_in(const Draft& draft, ItemSpan row, const Secrets& open) {
-  Secrets held;
-  for (const Secret* secret : open) {
-    if (contains_all(row, secret->whole)) held.push_back(secret);
-  }
-  Victim best;
-  if (held.empty()) return best;
+  // By item, and zero between calls. A pattern can name thousands of rules, so each must cost only its own items.
+  thread_local std::vector<std::uint32_t> places;
+  places.resize(draft.problem.data.dictionary.size());
+  std::vector<Victim> victims(1);
+  victims.reserve(row.size() + 1);
   for (const Item item : row) {
-    if (draft.is_frozen(item)) continue;
-    Victim victim{item};
-    for (const Secret* secret : held) {
-      victim.rules += Count(contains(secret->whole, item));
-      victim.consequents += Count(contains(secret->rule.consequent, item));
-    }
-    if (std::tie(victim.rules, victim.consequents) > std::tie(best.rules, best.consequents)) best = victim;
+    places[item] = std::uint32_t(victims.size());
+    victims.push_back({item});
+  }
+  for (const Secret* secret : open) {
+    if (std::ranges::any_of(secret->whole, [](Item item) { return places[item] == 0; })) continue;
+    for (const Item item : secret->whole) ++victims[places[item]].rules;
+    for (const Item item : secret->rule.consequent) ++victims[places[item]].consequents;
+  }
+  for (const Item item : row) places[item] = 0;
+
+  Victim best;
+  for (const Victim& victim : victims) {
+    const bool is_better = std::tie(victim.rules, victim.consequents) > std::tie(best.rules, best.consequents);
+    if (is_better && !draft.is_frozen(victim.item)) best = victim;
   }
   return best;
 }
