@@ -157,7 +157,7 @@ std::string summary_of(const Comparison& comparison) {
       table.push_back({trial.method, std::to_string(trial.seed), "failed: " + printable(compared.failure)});
       continue;
     }
-    heading = fmt::format("The data has {} and {}, {} of them sensitive. Any method loses at least {}.",
+    heading = fmt::format("The data has {} and {}, {} of them sensitive. Unavoidable losses: {}.",
                           counted(verdict.rows, "row"), counted(verdict.tally.rules, "rule"),
                           grouped_digits(verdict.tally.sensitive), grouped_digits(verdict.tally.unavoidable));
     table.push_back({trial.method, std::to_string(trial.seed), grouped_digits(verdict.visible),

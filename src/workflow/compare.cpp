@@ -27,6 +27,7 @@ HidingRequest request_for(const HidingMethod& method, HidingRequest request) {
 
 std::vector<HidingMethod> chosen_methods(const CompareJob& job) {
   std::vector<HidingMethod> methods;
+  methods.reserve(job.methods.size());
   for (const std::string& name : job.methods) methods.push_back(hiding_method(name));
   if (methods.empty()) methods = hiding_methods();
   for (const auto& setting : job.request.tuning) {
