@@ -17,8 +17,8 @@ Command anonymize_command() {
       "ruleveil anonymize people.csv --layout table --quasi age,job,marital -k 10 --drop name -o release.csv"};
   command.add({required(repeatable(
                    {"--quasi", "A,B", "The columns by which someone could find a person", list_into(job->quasi)})),
-               {"-k,--class-size", "K", "The fewest rows that share those columns' values (default 10)",
-                count_into(job->least_rows)},
+               {"-k,--class-size", "K", "The fewest rows that share those columns' values, from 2 (default 10)",
+                count_into(job->least_rows, 2)},
                drop_option(job->drop),
                repeatable({"--diverse", "COLUMN=L", "Each class must have L different values of this column", diverse}),
                {"--suppress", "ROWS", "Leave out the widest classes, up to this many rows (default 0)",

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "io/dependent_columns.hpp"
+#include "io/text/records.hpp"
 #include "records/anonymity.hpp"
 #include "report/phrases.hpp"
 
@@ -29,7 +31,17 @@ records::AnonymityRequest request_of(const AnonymizeJob& job, const CellTable& t
   return request;
 }
 
-RecordRelease described(const AnonymizeJob& job, const CellTable& table, const ColumnList& released,
+void refuse_giveaway(const Communicator& ranks, const CellTable& table, const ColumnList& unchanged,
+                     const records::AnonymityRequest& request) {
+  const auto found = find_dependence(ranks, table, unchanged, request.quasi, request.fold_case);
+  if (!found) return;
+  throw input_error(
+      fmt::format("the column {0} determines the quasi-identifier {1}, so releasing it as it is would give {1} back; "
+                  "leave it out with --drop {0}, or add it to --quasi",
+                  text::shown(table.columns()[found->key]), text::shown(table.columns()[found->value])));
+}
+
+RecordRelease described(const AnonymizeJob& job, const CellTable& table, const ColumnList& unchanged,
                         const ColumnList& quasi, const records::Anonymized& result, const records::Census& census) {
   const Count rows = table.total_rows() - result.dropped_rows;
   const double mean_size = double(rows) / double(census.classes);
@@ -39,8 +51,6 @@ RecordRelease described(const AnonymizeJob& job, const CellTable& table, const C
     losses +=
         fmt::format("{}{} {:.1f}%", place == 0 ? "" : ", ", table.columns()[quasi[place]], 100 * result.losses[place]);
   }
-  ColumnList unchanged;
-  std::ranges::set_difference(released, quasi, std::back_inserter(unchanged));
   RecordRelease release{
       job.output,
       {fmt::format("Classes: {} for {}, of {} to {} rows each and {:.1f} on average (k = {}).",
@@ -78,6 +88,9 @@ RecordReport run_anonymize(Runtime& runtime, const AnonymizeJob& job) {
   const ColumnList dropped = records::columns_named(table, job.drop, "--drop");
   const ColumnList released = records::columns_without(table, dropped);
   const records::AnonymityRequest request = request_of(job, table, dropped);
+  ColumnList unchanged;
+  std::ranges::set_difference(released, request.quasi, std::back_inserter(unchanged));
+  refuse_giveaway(ranks, table, unchanged, request);
 
   runtime.begin_phase("generalise");
   records::Anonymized result = records::anonymized(ranks, table, request);
@@ -92,7 +105,7 @@ RecordReport run_anonymize(Runtime& runtime, const AnonymizeJob& job) {
         "as written, {} has classes that are too small or too uniform, so nothing was published", job.output));
   }
 
-  RecordReport report{"anonymize", {described(job, table, released, request.quasi, result, census)}};
+  RecordReport report{"anonymize", {described(job, table, unchanged, request.quasi, result, census)}};
   report.releases.front().audit = source.audit(written);
   add_record_reports(runtime, job, report, outputs);
   outputs.publish();

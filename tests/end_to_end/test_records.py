@@ -88,6 +88,19 @@ def test_diversity_and_suppression_give_one_answer_on_three_ranks(people, tmp_pa
         assert len({row["illness"] for row in members} - {"?"}) >= 3
 
 
+def test_a_column_that_gives_a_quasi_identifier_back_is_refused(tmp_path):
+    data, release = tmp_path / "data.csv", tmp_path / "release.csv"
+    rows = [f"p{row},{('none', 'school', 'college')[row % 3]},{row % 3 * 6},{row % 3 + (row == 0)}" for row in range(90)]
+    data.write_text("\n".join(["name,degree,years,roughly", *rows, ""]))
+    command = ["anonymize", data, *TABLE, "--quasi", "degree", "-k", 40, "-o", release]
+    refusal = run(*command, status=2, ranks=3).stderr
+    assert all(word in refusal for word in ("years", "degree", "--drop", "--quasi")) and not release.exists()
+    run(*command, "--drop", "years")
+    assert list(read(release)[0]) == ["name", "degree", "roughly"]
+    run(*command, "--quasi", "years")
+    assert {row["years"] for row in read(release)} == {"*"}
+
+
 def test_a_range_within_a_bin_still_shows_a_secret(people, tmp_path):
     secrets, release, report = tmp_path / "secrets.txt", tmp_path / "release.csv", tmp_path / "report.json"
     secrets.write_text("{age=(60..inf)} => {job=retired}\n")
@@ -232,9 +245,10 @@ def test_stated_errors_cover_the_true_supports_of_groceries(tmp_path):
 @needs_reference_data
 def test_adult_with_eight_quasi_identifiers(tmp_path):
     data, release, quasi = SHARED / "data/adult.data.gz", tmp_path / "release.csv", [0, 1, 3, 5, 6, 8, 9, 13]
-    run(
-        "anonymize", data, *TABLE, "--no-header", "--quasi", ",".join(f"V{place + 1}" for place in quasi), "-o", release
-    )
+    options = [*TABLE, "--no-header", "--quasi", ",".join(f"V{place + 1}" for place in quasi), "-o", release]
+    assert "V5" in run("anonymize", data, *options, status=2).stderr and not release.exists()
+    run("anonymize", data, *options, "--drop", "V5")
+    quasi = [place - (place > 4) for place in quasi]
     with open(release, newline="") as file, gzip.open(data, "rt") as original:
         rows = list(csv.reader(file, skipinitialspace=True))
         assert len(rows) == len(original.read().strip().splitlines())
@@ -247,7 +261,7 @@ def test_adult_with_eight_quasi_identifiers(tmp_path):
     [
         ("anonymize --quasi age,jbo", "jbo"),
         ("anonymize --quasi age -k 601", "fewer than k"),
-        ("anonymize --quasi age -k 0", "--class-size"),
+        ("anonymize --quasi age -k 1", "--class-size"),
         ("anonymize --quasi age --drop age", "--quasi and --drop"),
         ("anonymize --quasi age --diverse illness=4", "has 3"),
         ("anonymize --quasi age --rules secrets.txt", "--min-support"),
