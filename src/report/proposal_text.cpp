@@ -11,10 +11,17 @@ namespace {
 // A line break in a name would end the comment.
 std::string comment(const std::string& text) { return "# " + printable(text) + '\n'; }
 
-std::string entry_for(const selection::ProposedRule& proposed, const Dictionary& dictionary, Count rows) {
+std::string entry_for(const selection::ProposedRule& proposed, const Dictionary& dictionary,
+                      std::span<const std::string> labels, Count rows) {
   const RuleCounts counts = proposed.counts;
   const selection::Candidate& scores = proposed.scores;
   std::string text = typed_rule(proposed.rule, dictionary) + '\n';
+  for (const Itemset& side : {proposed.rule.antecedent, proposed.rule.consequent}) {
+    for (const Item item : side) {
+      if (labels.empty() || labels[item].empty()) continue;
+      text += comment(fmt::format("  {}: {}", typed_name(dictionary.name(item)), labels[item]));
+    }
+  }
   text += comment(fmt::format("  count {}, support {}, confidence {}; hiding it edits at least {}", counts.whole,
                               percent(counts.whole, rows), percent(counts.whole, counts.antecedent),
                               counted(scores.owed, "row")));
@@ -42,10 +49,12 @@ std::string proposal_sentence(const selection::Proposal& proposal) {
                      counted(candidates.eligible, "eligible rule"), double(candidates.threshold) / 100);
 }
 
-std::string proposal_text(const selection::Proposal& proposal, const Dictionary& dictionary, Count rows) {
+std::string proposal_text(const selection::Proposal& proposal, const Dictionary& dictionary,
+                          std::span<const std::string> labels, Count rows) {
   std::string text = comment(fmt::format("{} (value {:.4f}).", proposal_sentence(proposal), proposal.value));
   text += comment("Statistics cannot know what is secret: read and edit this list before you give it to hide --rules.");
-  for (const selection::ProposedRule& proposed : proposal.rules) text += '\n' + entry_for(proposed, dictionary, rows);
+  for (const selection::ProposedRule& proposed : proposal.rules)
+    text += '\n' + entry_for(proposed, dictionary, labels, rows);
   return text;
 }
 

@@ -24,10 +24,13 @@ Count cohesion_level(const ItemsetIndex& frequent, Count itemset) {
   return std::min(first_threshold, levels[levels.size() / 2]);
 }
 
-std::vector<Candidate> eligible_rules(const ItemsetIndex& frequent, Count itemset, const SelectionRequest& request) {
+std::vector<Candidate> eligible_rules(const ItemsetIndex& frequent, Count itemset, Count rows,
+                                      const SelectionRequest& request) {
   const ItemSpan items = frequent.table()[itemset];
   const auto is_anchor = [&](Item item) { return contains(request.anchors, item); };
   if (!request.anchors.empty() && std::ranges::none_of(items, is_anchor)) return {};
+  // An item that is in every row tells nothing: the rule is vacuous, or repeats the one without that item.
+  if (std::ranges::any_of(items, [&](Item item) { return frequent.count_of({&item, 1}) == rows; })) return {};
   double frequencies = 0;
   for (const Item item : items) frequencies += relative_frequency(frequent, itemset, item).value();
   std::vector<Candidate> rules;
@@ -66,13 +69,13 @@ struct Tally {
 };
 
 // Element t covers the rules that are candidates at threshold t.
-std::vector<Tally> tally_by_threshold(const Communicator& ranks, const ItemsetIndex& frequent,
+std::vector<Tally> tally_by_threshold(const Communicator& ranks, const ItemsetIndex& frequent, Count rows,
                                       const SelectionRequest& request) {
   constexpr Count levels = first_threshold + 1;
   std::vector<Tally> by_thread(thread_count() * levels);
   for_own_itemsets(ranks, frequent, [&](Count itemset, int thread) {
     Tally tally{.itemsets = 1};
-    for (const Candidate& rule : eligible_rules(frequent, itemset, request)) {
+    for (const Candidate& rule : eligible_rules(frequent, itemset, rows, request)) {
       tally.add({0, 1, rule.owed, rule.fitness, rule.fitness});
     }
     if (tally.rules > 0) by_thread[thread * levels + cohesion_level(frequent, itemset)].add(tally);
@@ -103,8 +106,9 @@ Fraction relative_frequency(const ItemsetIndex& frequent, Count itemset, Item it
   return {frequent.table().counts[itemset], frequent.count_of({&item, 1})};
 }
 
-Candidates find_candidates(const Communicator& ranks, const ItemsetIndex& frequent, const SelectionRequest& request) {
-  const std::vector<Tally> tallies = tally_by_threshold(ranks, frequent, request);
+Candidates find_candidates(const Communicator& ranks, const ItemsetIndex& frequent, Count rows,
+                           const SelectionRequest& request) {
+  const std::vector<Tally> tallies = tally_by_threshold(ranks, frequent, rows, request);
   const Count pool = request.pool.value_or(itemsets_per_rule * request.count);
   Count threshold = first_threshold;
   while (threshold > 0 && tallies[threshold].itemsets < pool) --threshold;
@@ -113,7 +117,7 @@ Candidates find_candidates(const Communicator& ranks, const ItemsetIndex& freque
   std::vector<std::vector<Ranked>> by_thread(thread_count());
   for_own_itemsets(ranks, frequent, [&](Count itemset, int thread) {
     if (cohesion_level(frequent, itemset) < threshold) return;
-    std::vector<Candidate> rules = eligible_rules(frequent, itemset, request);
+    std::vector<Candidate> rules = eligible_rules(frequent, itemset, rows, request);
     for (Candidate& rule : rules) {
       rule.cohesion = all.best == all.worst ? 1 : (rule.fitness - all.worst) / (all.best - all.worst);
       rule.merit = rule.cohesion - request.cost_weight * double(rule.owed) / double(tallies[threshold].most_owed);

@@ -41,7 +41,9 @@ struct Candidates {
 // The share of an item's occurrences that come with the whole itemset.
 Fraction relative_frequency(const ItemsetIndex& frequent, Count itemset, Item item);
 
-// Lowers the threshold from 0.80 until the rules with a majority of cohesive items cover the pool. Collective.
-Candidates find_candidates(const Communicator& ranks, const ItemsetIndex& frequent, const SelectionRequest& request);
+// Lowers the threshold from 0.80 until the rules with a majority of cohesive items cover the pool. A rule with
+// an item that all `rows` have is not eligible. Collective.
+Candidates find_candidates(const Communicator& ranks, const ItemsetIndex& frequent, Count rows,
+                           const SelectionRequest& request);
 
 }  // namespace ruleveil::selection

@@ -105,7 +105,7 @@ SubsetValue value_of_choices(const Communicator& ranks, const Partition& rows, c
 
 Proposal propose_rules(const Communicator& ranks, const Partition& rows, const ItemsetIndex& frequent,
                        const SelectionRequest& request) {
-  Proposal proposal{find_candidates(ranks, frequent, request)};
+  Proposal proposal{find_candidates(ranks, frequent, rows.total_rows, request)};
   const std::vector<Candidate>& candidates = proposal.candidates.kept;
   if (candidates.empty()) return proposal;
   const SubsetValue value = value_of_choices(ranks, rows, frequent.table(), candidates, request.overlap_weight);

@@ -30,8 +30,8 @@ struct Proposal {
 SubsetValue value_of_choices(const Communicator& ranks, const Partition& rows, const ItemsetTable& frequent,
                              std::span<const Candidate> candidates, double overlap_weight);
 
-// Proposes rules that are cohesive, cheap to hide and about different rows; none if no rule is eligible. Both calls
-// are collective, with one answer on any number of ranks and threads.
+// Proposes rules that are cohesive and about different rows, favouring the cheaper to hide; none if no rule is
+// eligible. Both calls are collective, with one answer on any number of ranks and threads.
 Proposal propose_rules(const Communicator& ranks, const Partition& rows, const ItemsetIndex& frequent,
                        const SelectionRequest& request);
 

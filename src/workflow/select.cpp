@@ -11,10 +11,11 @@ namespace ruleveil {
 namespace {
 
 // The columns of `mine`, and then the scores.
-std::string proposal_list(const selection::Proposal& proposal, ListFormat format, const Database& data,
+std::string proposal_list(const selection::Proposal& proposal, ListFormat format, const LoadedDatabase& loaded,
                           const ItemsetIndex& frequent) {
-  const ListText spelling(format,
-                          {data.dictionary, {}, {"support", "confidence", "lift", "fitness", "cohesion"}, true});
+  const Database& data = loaded.database;
+  const ListText spelling(
+      format, {data.dictionary, loaded.labels, {"support", "confidence", "lift", "fitness", "cohesion"}, true});
   std::string text = spelling.header();
   const auto rows = double(data.rows.total_rows);
   for (const selection::ProposedRule& proposed : proposal.rules) {
@@ -32,7 +33,8 @@ std::string proposal_list(const selection::Proposal& proposal, ListFormat format
 std::string run_select(Runtime& runtime, const SelectJob& job) {
   check_outputs(runtime.ranks, job.outputs, job.inputs);
   runtime.begin_phase("read");
-  const Database data = read_database(runtime, job.inputs, job.reading).database;
+  const LoadedDatabase loaded = read_database(runtime, job.inputs, job.reading);
+  const Database& data = loaded.database;
   selection::SelectionRequest request = job.request;
   request.thresholds = job.thresholds.for_rows(data.rows.total_rows);
   request.anchors = ItemFinder(data.dictionary, job.reading.fold_case).require(job.about, "--about");
@@ -45,15 +47,16 @@ std::string run_select(Runtime& runtime, const SelectJob& job) {
   const selection::Proposal proposal = selection::propose_rules(runtime.ranks, data.rows, frequent, request);
   if (proposal.rules.empty()) {
     throw input_error(std::string(job.about.empty() ? "no rule" : "no rule with an item of --about") +
-                      " holds at these thresholds, so there is nothing to propose; lower them");
+                      " holds at these thresholds, apart from any with an item that is in every row, so there is "
+                      "nothing to propose; lower them");
   }
 
-  std::string typed = proposal_text(proposal, data.dictionary, data.rows.total_rows);
+  std::string typed = proposal_text(proposal, data.dictionary, loaded.labels, data.rows.total_rows);
   Outputs outputs(runtime.ranks);
   for (const std::string& path : job.outputs) {
     const std::string extension = text::format_extension(path);
     const bool is_list = extension == ".csv" || extension == ".jsonl";
-    const std::string text = is_list ? proposal_list(proposal, list_format_of(path), data, frequent) : typed;
+    const std::string text = is_list ? proposal_list(proposal, list_format_of(path), loaded, frequent) : typed;
     outputs.add(path, Audience::owner).append(runtime.ranks.is_root() ? text : "");
   }
   outputs.publish();

@@ -48,6 +48,26 @@ def test_about_limits_the_rules_and_finding_none_writes_nothing(shop, tmp_path):
     assert "500" in run("select", shop, *THRESHOLDS, "--count", 501, status=2).stderr
 
 
+def test_an_item_that_is_in_every_row_is_in_no_proposal(shop):
+    plain = rules_in(run("select", shop, *THRESHOLDS).stdout)
+    shop.write_text(shop.read_text().replace("\n", " bag receipt\n"))
+    assert rules_in(run("select", shop, *THRESHOLDS).stdout) == plain
+    assert "every row" in run("select", shop, *THRESHOLDS, "--about", "bag", status=2).stderr
+
+
+def test_labels_describe_the_items_and_hide_still_takes_the_list(tmp_path):
+    data, typed, listed = tmp_path / "lines.csv", tmp_path / "secrets.txt", tmp_path / "secrets.csv"
+    orders = "".join(f'{order},A1,"Green\ntea"\n{order},B2,Mug\n' for order in range(4))
+    data.write_text(f"order,code,text\n{orders}8,C3,Soap\n9,C3,Soap\n")
+    options = [data, "--layout", "long", "--id", "order", "--item", "code", *THRESHOLDS]
+    run("select", *options, "--label", "text", "-o", typed, "-o", listed)
+    assert "#   B2: Mug\n" in typed.read_text() and "#   A1: Green" in typed.read_text()
+    assert sorted(rules_in(typed.read_text())) == ["{A1} => {B2}", "{B2} => {A1}"]
+    assert "antecedent_label" in listed.read_text() and "Mug" in listed.read_text()
+    for secrets in (typed, listed):
+        run("hide", *options, "--rules", secrets, "-o", tmp_path / "release.csv")
+
+
 @needs_reference_data
 def test_select_on_tic_tac_toe():
     data = SHARED / "data/tic-tac-toe.data.gz"
