@@ -90,7 +90,8 @@ def test_diversity_and_suppression_give_one_answer_on_three_ranks(people, tmp_pa
 
 def test_a_column_that_gives_a_quasi_identifier_back_is_refused(tmp_path):
     data, release = tmp_path / "data.csv", tmp_path / "release.csv"
-    rows = [f"p{row},{('none', 'school', 'college')[row % 3]},{row % 3 * 6},{row % 3 + (row == 0)}" for row in range(90)]
+    degrees = ["none", "school", "college"]
+    rows = [f"p{row},{degrees[row % 3]},{row % 3 * 6},{row % 3 + (row == 0)}" for row in range(90)]
     data.write_text("\n".join(["name,degree,years,roughly", *rows, ""]))
     command = ["anonymize", data, *TABLE, "--quasi", "degree", "-k", 40, "-o", release]
     refusal = run(*command, status=2, ranks=3).stderr
