@@ -58,6 +58,8 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def run(command: list[str]) -> None:
+    if shutil.which(command[0]) is None:
+        sys.exit(f"{command[0]} is not a program; give its path")
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         sys.exit(f"{shlex.join(command)} failed:\n{done.stderr}")

@@ -135,7 +135,7 @@ class RuleLister {
   std::atomic<Count> held_ = 0;
 };
 
-RuleList joined(std::vector<RuleList> blocks) {
+RuleList joined(const std::vector<RuleList>& blocks) {
   RuleList all;
   std::size_t rules = 0;
   for (const RuleList& block : blocks) rules += block.rules.size();
@@ -177,7 +177,7 @@ RuleList list_rules(const Communicator& ranks, const ItemsetTable& frequent, Cou
     parallel_blocks(share.end - share.begin, itemsets_in_block, [&](Count begin, Count end, int) {
       blocks[begin / itemsets_in_block] = lister.list_block(share.begin + begin, share.begin + end);
     });
-    list = joined(std::move(blocks));
+    list = joined(blocks);
     if (Count(list.rules.size()) > query.top) lister.keep_best(list.rules);
   });
   limits.check_rules(ranks.sum(lister.holding()));
