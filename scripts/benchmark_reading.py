@@ -50,7 +50,7 @@ def cpu_seconds(program: str, layout: Layout, rows: int, path: Path) -> float:
         file.writelines(draw.choice(texts).replace("ID", str(row)) for row in range(rows))
     command = [program, "mine", str(path), "--layout", layout.name, *layout.options, "--min-support", "100%"]
     command += ["--itemsets", "frequent", "--threads", "1", "--quiet"]
-    times = []
+    times: list[float] = []
     for _ in range(REPEATS):
         _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
         if status != 0:

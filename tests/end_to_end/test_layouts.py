@@ -8,7 +8,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
 from program import PROGRAM, ROOT, SHARED, needs_reference_data, run
 from text_files import save
 

@@ -7,7 +7,6 @@ import json
 import random
 
 import pytest
-
 from program import SHARED, needs_reference_data, run
 from text_files import refusal, save, stored_rows, transactions
 
@@ -25,30 +24,88 @@ READINGS = {
     "dat with large numbers": ("a.dat", "4294967297 1\n99999999\n", [], [{"4294967297", "1"}, {"99999999"}]),
     "padded baskets": ("a.csv", "tea ; jam;\ntea;NA;NA\n;;\njam;egg;\n", BASKET, SHOP),
     "Macintosh line ends": ("a.csv", "tea,jam\rtea\rjam,egg\r", BASKET, SHOP),
-    "baskets with a header and an index": ("a.csv", ",0,1\n0,tea,jam\n1,tea,\n2,jam,egg\n", [*BASKET, "--header"], SHOP),
+    "baskets with a header and an index": (
+        "a.csv",
+        ",0,1\n0,tea,jam\n1,tea,\n2,jam,egg\n",
+        [*BASKET, "--header"],
+        SHOP,
+    ),
     "baskets with an id": ("a.csv", "7,tea,jam\n8,tea\n9,jam,egg\n", [*BASKET, "--id", "V1"], SHOP),
     "baskets under a title": ("a.csv", 'Shop "4\n\ntea,jam\ntea\njam,egg\n', [*BASKET, "--skip-lines", "2"], SHOP),
-    "commas inside names": ("a.csv", 'nuts, raw;7" pan\nnuts, raw;tea\n', BASKET, [{"nuts, raw", '7" pan'}, {"nuts, raw", "tea"}]),
-    "UTF-16 and decomposed accents": ("a.txt", "cafe\u0301\t茶\r\ncafé\r\n".encode("utf-16"), BASKET, [{"café", "茶"}, {"café"}]),
-    "a named code page": ("a.csv", "thé;5€\n".encode("cp1252"), [*BASKET, "--encoding", "windows-1252"], [{"thé", "5€"}]),
-    "folded case": ("a.csv", "Tea,jam\ntea,TEA\ntea,egg\n", [*BASKET, "--fold-case"], [SHOP[0], SHOP[1], {"tea", "egg"}]),
+    "commas inside names": (
+        "a.csv",
+        'nuts, raw;7" pan\nnuts, raw;tea\n',
+        BASKET,
+        [{"nuts, raw", '7" pan'}, {"nuts, raw", "tea"}],
+    ),
+    "UTF-16 and decomposed accents": (
+        "a.txt",
+        "cafe\u0301\t茶\r\ncafé\r\n".encode("utf-16"),
+        BASKET,
+        [{"café", "茶"}, {"café"}],
+    ),
+    "a named code page": (
+        "a.csv",
+        "thé;5€\n".encode("cp1252"),
+        [*BASKET, "--encoding", "windows-1252"],
+        [{"thé", "5€"}],
+    ),
+    "folded case": (
+        "a.csv",
+        "Tea,jam\ntea,TEA\ntea,egg\n",
+        [*BASKET, "--fold-case"],
+        [SHOP[0], SHOP[1], {"tea", "egg"}],
+    ),
     "Excel's separator line": ("a.csv", "\ufeffsep=|\r\njob|loan\r\ncook|no\r\nnurse|no\r\ncook|\r\n", TABLE, STAFF),
     "a title and padding": ("a.csv", "Staff,,\nMay,,\n,,\njob,loan,\ncook,no,\n,,\nnurse,no,\ncook,?,\n", TABLE, STAFF),
     "R's row names": ("a.txt", '"job" "loan"\n"1" "cook" "no"\n"2" "nurse" "no"\n"3" "cook" NA\n', TABLE, STAFF),
-    "a row of totals": ("a.csv", "job,loan,n\ncook,no,1\nnurse,no,2\ncook,,4\nTotal,,7\n,,\n", [*TABLE, "--ignore", "n"], STAFF),
+    "a row of totals": (
+        "a.csv",
+        "job,loan,n\ncook,no,1\nnurse,no,2\ncook,,4\nTotal,,7\n,,\n",
+        [*TABLE, "--ignore", "n"],
+        STAFF,
+    ),
     "exports joined": ("a.csv", "job,loan\ncook,no\njob,loan\nnurse,no\ncook,NA\n", TABLE, STAFF),
-    "named columns": ("a.data", "|note\ncook, no\nnurse, no\ncook, -\n", [*TABLE, "--columns", "job,loan", "--missing", "-"], STAFF),
-    "ignored in any case": ("a.csv", "job,ID,loan\ncook,1,no\nnurse,2,no\ncook,3,\n", [*TABLE, "--ignore", "id"], STAFF),
+    "named columns": (
+        "a.data",
+        "|note\ncook, no\nnurse, no\ncook, -\n",
+        [*TABLE, "--columns", "job,loan", "--missing", "-"],
+        STAFF,
+    ),
+    "ignored in any case": (
+        "a.csv",
+        "job,ID,loan\ncook,1,no\nnurse,2,no\ncook,3,\n",
+        [*TABLE, "--ignore", "id"],
+        STAFF,
+    ),
     "one-hot words": ("a.csv", ",tea,jam,egg\n0,Y,TRUE,no\n1,2.5,F,0\n2,NA,yes,x\n", ONEHOT, SHOP),
     "one-hot blanks": ("a.csv", "tea,jam,egg\n1,1,\n1,,\n,1,1\n,,\n", ONEHOT, [*SHOP, set()]),
-    "order lines apart": ("a.csv", b'Order,Item,Note\n10,jam,\xa3\n2,tea,"a\n9,x,"\n1,tea,\n10,egg,\n1,jam,\n,ham,\n', LONG, SHOP),
-    "filtered lines": ("a.csv", "order,item,land\n1,tea,UK\n1,jam,UK\nC1,tea,UK\n2,egg,FR\n",
-                       [*LONG, "--where", "order!=C*", "--where", "land=UK"], SHOP[:1]),
-    "cuts closed on the right": ("a.csv", "age;x\n25;a\n25,5;a\n1.000,0;a\n;a\n", [*TABLE, "--ignore", "x", "--bin", "age=25,45"],
-                                 [{"age=(-inf..25]"}, {"age=(25..45]"}, {"age=(45..inf)"}, set()]),
-    "quantiles": ("a.csv", "n\n4\n-1\n3\n-2\n", [*TABLE, "--bin", "n=quantiles:2"], [{"n=(-1..inf)"}, {"n=(-inf..-1]"}] * 2),
+    "order lines apart": (
+        "a.csv",
+        b'Order,Item,Note\n10,jam,\xa3\n2,tea,"a\n9,x,"\n1,tea,\n10,egg,\n1,jam,\n,ham,\n',
+        LONG,
+        SHOP,
+    ),
+    "filtered lines": (
+        "a.csv",
+        "order,item,land\n1,tea,UK\n1,jam,UK\nC1,tea,UK\n2,egg,FR\n",
+        [*LONG, "--where", "order!=C*", "--where", "land=UK"],
+        SHOP[:1],
+    ),
+    "cuts closed on the right": (
+        "a.csv",
+        "age;x\n25;a\n25,5;a\n1.000,0;a\n;a\n",
+        [*TABLE, "--ignore", "x", "--bin", "age=25,45"],
+        [{"age=(-inf..25]"}, {"age=(25..45]"}, {"age=(45..inf)"}, set()],
+    ),
+    "quantiles": (
+        "a.csv",
+        "n\n4\n-1\n3\n-2\n",
+        [*TABLE, "--bin", "n=quantiles:2"],
+        [{"n=(-1..inf)"}, {"n=(-inf..-1]"}] * 2,
+    ),
     "sparse ARFF": ("a.arff", SPARSE, ["--missing", "f"], [{"a=t", "b c=x, y"}, {"b c=x, y"}, {"b c=z"}]),
-}  # fmt: skip
+}
 
 FAULTS = {
     "no layout": ("a.csv", "tea,jam\n1,0\n", [], ["--layout onehot", '"tea=1"']),

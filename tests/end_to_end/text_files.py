@@ -1,7 +1,8 @@
 """Helpers for the tests of text formats."""
 
-import h5py
+from itertools import pairwise
 
+import h5py
 from program import run
 
 
@@ -15,7 +16,7 @@ def stored_rows(path):
     with h5py.File(path) as file:
         names = [name.decode() for name in file["items/names"][:]]
         offsets, items = file["transactions/indptr"][:].tolist(), file["transactions/indices"][:].tolist()
-    return [{names[item] for item in items[begin:end]} for begin, end in zip(offsets, offsets[1:])]
+    return [{names[item] for item in items[begin:end]} for begin, end in pairwise(offsets)]
 
 
 def transactions(folder, *arguments, **options):

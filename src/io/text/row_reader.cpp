@@ -56,7 +56,7 @@ RowKind RowReader::classify() {
   if (record_.sparse) spread_sparse_cells();
   const auto is_filled = [](const Cell& cell) { return !cell.text.empty(); };
   if (std::none_of(record_.cells.begin(), record_.cells.end(), is_filled) &&
-      !(shape_.blank_is_false && record_.cells.size() > 1)) {
+      (!shape_.blank_is_false || record_.cells.size() <= 1)) {
     return RowKind::empty;
   }
   if (shape_.skips_repeated_header && record_.raw == shape_.header) return RowKind::repeated_header;
