@@ -47,6 +47,7 @@ void share_sample(const Communicator& ranks, const std::string& mine, std::vecto
 
 std::vector<SampledColumn> sample_items(const Communicator& ranks, const Database& data) {
   std::vector<SampledColumn> columns;
+  columns.reserve(data.columns.names.size());
   for (const std::string& name : data.columns.names) columns.push_back({name});
   ByteWriter mine;
   for (Count row = 0; row < data.rows.size(); ++row) {

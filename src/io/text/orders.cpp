@@ -27,6 +27,8 @@ struct SortedIds {
 // Equal ids must be adjacent.
 SortedIds number_in_turn(const std::vector<std::string_view>& ids) {
   SortedIds numbered;
+  numbered.distinct.reserve(ids.size());
+  numbered.places.reserve(ids.size());
   for (const std::string_view id : ids) {
     if (numbered.distinct.empty() || numbered.distinct.back() != id) numbered.distinct.push_back(id);
     numbered.places.push_back(std::uint32_t(numbered.distinct.size() - 1));
@@ -104,9 +106,13 @@ Orders assemble(const std::vector<std::string>& packed_ids, const std::vector<st
   return orders;
 }
 
-}  // namespace
+// For each rank, the ids that it is to own and their lines.
+struct Messages {
+  std::vector<std::string> packed_ids;
+  std::vector<std::vector<Line>> lines;
+};
 
-Orders group_orders(const Communicator& ranks, const std::vector<Run>& runs, const Partition& lines) {
+Messages address_lines(const Communicator& ranks, const std::vector<Run>& runs, const Partition& lines) {
   std::vector<std::string_view> ids(runs.size());
   std::transform(runs.begin(), runs.end(), ids.begin(), [](const Run& run) { return std::string_view(run.id); });
   const SortedIds sorted = sort_ids(ids);
@@ -121,7 +127,10 @@ Orders group_orders(const Communicator& ranks, const std::vector<Run>& runs, con
     owners.push_back(int(first_id.size()) - 1);
     packed_ids[owners.back()] += ByteWriter().put(std::string(id)).bytes();
   }
+  std::vector<Count> sizes(ranks.size());
+  for (std::size_t run = 0; run < runs.size(); ++run) sizes[owners[sorted.places[run]]] += runs[run].lines;
   std::vector<std::vector<Line>> outgoing(ranks.size());
+  for (int rank = 0; rank < ranks.size(); ++rank) outgoing[rank].reserve(sizes[rank]);
   Count line = 0;
   for (std::size_t run = 0; run < runs.size(); ++run) {
     const int owner = owners[sorted.places[run]];
@@ -130,8 +139,19 @@ Orders group_orders(const Communicator& ranks, const std::vector<Run>& runs, con
       outgoing[owner].push_back({lines.first_row + line, lines.items[line], order});
     }
   }
-  packed_ids = ranks.exchange(std::move(packed_ids));
-  Orders orders = assemble(packed_ids, ranks.exchange(std::move(outgoing)));
+  return {std::move(packed_ids), std::move(outgoing)};
+}
+
+}  // namespace
+
+Orders group_orders(const Communicator& ranks, std::vector<Run> runs, Partition lines) {
+  Messages messages = address_lines(ranks, runs, lines);
+  // Their memory is needed for the orders.
+  runs = std::vector<Run>();
+  lines = Partition();
+  messages.packed_ids = ranks.exchange(std::move(messages.packed_ids));
+  messages.lines = ranks.exchange(std::move(messages.lines));
+  Orders orders = assemble(messages.packed_ids, messages.lines);
   number_rows(ranks, orders.items);
   return orders;
 }

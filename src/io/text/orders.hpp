@@ -21,6 +21,6 @@ struct Orders {
 };
 
 // Brings together the lines of each order. `lines` has a row of one item for each line. Collective.
-Orders group_orders(const Communicator& ranks, const std::vector<Run>& runs, const Partition& lines);
+Orders group_orders(const Communicator& ranks, std::vector<Run> runs, Partition lines);
 
 }  // namespace ruleveil::text

@@ -119,14 +119,17 @@ Columns columns_of(const Shape& shape, const Dictionary& dictionary) {
 }
 
 void take_ids(const Communicator& ranks, std::vector<std::vector<Run>> block_runs, TextDatabase& read) {
+  std::size_t run_count = 0;
+  for (const std::vector<Run>& of_block : block_runs) run_count += of_block.size();
   std::vector<Run> runs;
+  runs.reserve(run_count);
   for (std::vector<Run>& of_block : block_runs) std::move(of_block.begin(), of_block.end(), std::back_inserter(runs));
   block_runs.clear();
   if (read.origin.shape.layout != Layout::order_lines) {
     for (const Run& run : runs) read.ids.insert(read.ids.end(), run.lines, run.id);
     return;
   }
-  read.origin.orders = group_orders(ranks, runs, read.database.rows);
+  read.origin.orders = group_orders(ranks, std::move(runs), std::move(read.database.rows));
   read.ids = std::move(read.origin.orders.ids);
   read.database.rows = read.origin.orders.items;
   normalize_rows(read.database.rows);
