@@ -45,6 +45,7 @@ std::vector<Option> secret_options(RuleJob& job, const std::string& report_forma
   return {required({"--rules", "FILE", "The sensitive rules, one a line, like {bread, milk} => {butter}",
                     text_into(job.rules_path)}),
           {"--keep", "FILE", "Rules that must still hold in the release", text_into(job.keep_path)},
+          flag("--match-case", "Take a name in another letter case for another item than a secret's", job.match_case),
           {"--margin", "SHARE",
            fmt::format("How far below the thresholds a secret must lie (default {})", percent(job.request.margin)),
            margin_into(job.request.margin)},
@@ -53,15 +54,16 @@ std::vector<Option> secret_options(RuleJob& job, const std::string& report_forma
 
 std::vector<Option> search_options(RuleJob& job) {
   HidingRequest& request = job.request;
-  return grouped("Search",
-                 {{"--edits", "KINDS", "remove, replace or both (default: replace in a table, else remove)",
-                   edit_kinds_into(request.edits)},
-                  repeatable({"--freeze", "A,B", "Items that must not be edited", list_into(job.freeze)}),
-                  {"--effort", "X", "Scale the work of the search (default 1)", positive_into(request.effort)},
-                  {"--time-limit", "SECONDS", "Take the best release found by then; runs may then differ",
-                   positive_into(request.time_limit_seconds)},
-                  repeatable({"--set", "NAME=VALUE", "A setting of the method", setting_into(request.tuning)}),
-                  flag("--allow-unchanged", "Go on even if no sensitive rule holds in the data", job.allow_unchanged)});
+  return grouped(
+      "Search",
+      {{"--edits", "KINDS", "remove, replace or both (default: replace in a table, else remove)",
+        edit_kinds_into(request.edits)},
+       repeatable({"--freeze", "A,B", "Items, or columns of a table, that must not be edited", list_into(job.freeze)}),
+       {"--effort", "X", "Scale the work of the search (default 1)", positive_into(request.effort)},
+       {"--time-limit", "SECONDS", "Take the best release found by then; runs may then differ",
+        positive_into(request.time_limit_seconds)},
+       repeatable({"--set", "NAME=VALUE", "A setting of the method", setting_into(request.tuning)}),
+       flag("--allow-unchanged", "Go on even if no sensitive rule holds in the data", job.allow_unchanged)});
 }
 
 std::string method_list() {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "core/notation.hpp"
 #include "report/phrases.hpp"
 
@@ -49,6 +51,26 @@ std::string secrets_table(const Verdict& verdict, Secrets secrets) {
   return "Sensitive rules, before -> after:\n" + aligned(table, "rllll");
 }
 
+void add_cell_rows(const Verdict& verdict, Table& table) {
+  const RowChanges& changes = verdict.changes;
+  const Count blanks = std::max<Count>(0, changes.removed - changes.added);
+  table.push_back({"Edits", grouped_digits(verdict.edits()),
+                   fmt::format("{} replaced (two edits each), in {} of {}",
+                               counted(std::min(changes.removed, changes.added), "cell"),
+                               grouped_digits(changes.rows_changed), counted(verdict.rows, "row"))});
+  table.push_back({"Untrue", grouped_digits(changes.added), "cells that are no longer true"});
+  if (blanks == 0) return;
+  table.push_back(
+      {"Blanks", grouped_digits(blanks), "more than in the data: they show a recipient where the secret was"});
+}
+
+// A table's items are named `column=value`.
+std::string edited_columns(const RowChanges& changes) {
+  std::set<std::string> columns;
+  for (const ItemChange& item : changes.items) columns.insert(printable(item.name.substr(0, item.name.find('='))));
+  return columns.empty() ? "" : fmt::format("Edited columns: {}\n", fmt::join(columns, ", "));
+}
+
 void add_edit_rows(const Trial& trial, Table& table) {
   const Verdict& verdict = trial.verdict;
   const RowChanges& changes = verdict.changes;
@@ -58,6 +80,7 @@ void add_edit_rows(const Trial& trial, Table& table) {
     table.push_back({"Edits", grouped_digits(verdict.edits()), "by which the items' counts rose or fell"});
     return;
   }
+  if (trial.is_table && changes.unknowns == 0) return add_cell_rows(verdict, table);
   const std::string unknowns = changes.unknowns > 0 ? grouped_digits(changes.unknowns) + " made unknown, " : "";
   table.push_back({"Edits", grouped_digits(verdict.edits()),
                    fmt::format("{}{} removed and {} added, in {} of {}", unknowns,
@@ -137,6 +160,7 @@ std::string summary_of(const HidingReport& report, Secrets secrets) {
   const Trial& trial = report.trial;
   std::string text = fmt::format("{}\n\n{}\n{}", verdict_sentence(trial.verdict, report.run.thresholds),
                                  secrets_table(trial.verdict, secrets), costs_table(trial));
+  if (trial.is_table && secrets == Secrets::spelled_out) text += edited_columns(trial.verdict.changes);
   if (trial.method.empty()) return text;
   text += '\n';
   if (trial.account.proved_optimal) {

@@ -6,12 +6,33 @@
 
 #include "io/item_finder.hpp"
 #include "io/rule_reader.hpp"
+#include "io/text/encoding.hpp"
+#include "io/text/records.hpp"
 #include "io/text/text_file.hpp"
 #include "parallel/threads.hpp"
 #include "report/hiding_files.hpp"
 #include "report/phrases.hpp"
 
 namespace ruleveil {
+namespace {
+
+// In a table, `COLUMN` or `COLUMN=*` stands for all of a column's items.
+Itemset frozen_items(const RuleJob& job, const Database& data) {
+  const ItemFinder finder(data.dictionary, job.reading.fold_case);
+  Itemset items;
+  for (const std::string& name : job.freeze) {
+    const std::string column = text::folded(name.ends_with("=*") ? name.substr(0, name.size() - 2) : name);
+    const bool may_be_column = !finder.find(name);
+    Itemset named;
+    for (Item item = 0; may_be_column && item < data.columns.of_item.size(); ++item) {
+      if (text::folded(data.columns.names[data.columns.of_item[item]]) == column) named.push_back(item);
+    }
+    items = united(items, named.empty() ? finder.require({name}, "--freeze") : named);
+  }
+  return items;
+}
+
+}  // namespace
 
 void check_paths(Runtime& runtime, const RuleJob& job, const std::vector<std::string>& report_extensions,
                  std::vector<std::string> more_outputs, std::vector<std::string> more_inputs) {
@@ -36,8 +57,30 @@ JobInputs read_inputs(Runtime& runtime, const RuleJob& job) {
   const Dictionary& dictionary = inputs.data.database.dictionary;
   inputs.request.secrets = resolve_rules(ranks, secrets, dictionary);
   inputs.request.keep = resolve_rules(ranks, keep, dictionary);
-  inputs.request.frozen = ItemFinder(dictionary, job.reading.fold_case).require(job.freeze, "--freeze");
+  inputs.request.frozen = frozen_items(job, inputs.data.database);
+  check_case_variants(job, inputs.request.secrets, dictionary, dictionary, "the data");
   return inputs;
+}
+
+void check_case_variants(const RuleJob& job, std::span<const RulePattern> secrets, const Dictionary& data,
+                         const Dictionary& names, const std::string& holder) {
+  std::multimap<std::string, const std::string*> spellings;
+  for (const std::string& name : names.names()) {
+    if (!job.match_case || !data.find(name)) spellings.emplace(text::folded(name), &name);
+  }
+  for (const RulePattern& secret : secrets) {
+    for (const Item item : secret.named.whole()) {
+      const auto [first, last] = spellings.equal_range(text::folded(data.name(item)));
+      const auto variant =
+          std::find_if(first, last, [&](const auto& entry) { return *entry.second != data.name(item); });
+      if (variant == last) continue;
+      throw input_error(
+          fmt::format("{}, line {}: {} also spells an item of this rule {}, under which it could be found; give "
+                      "--fold-case to join the spellings{}",
+                      job.rules_path, secret.line, holder, text::shown(*variant->second),
+                      data.find(*variant->second) ? ", or --match-case if they are different items" : ""));
+    }
+  }
 }
 
 Criteria criteria_of(const RuleJob& job, const HidingRequest& request) {

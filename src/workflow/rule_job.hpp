@@ -17,6 +17,7 @@ struct RuleJob {
   std::vector<std::string> freeze;  // names
   HidingRequest request;            // without the secrets, the rules to keep and the frozen items
   bool allow_unchanged = false;
+  bool match_case = false;  // whether names that differ only in letter case are meant to be different items
   std::vector<std::string> reports;
   std::vector<GivenOption> given;
 };
@@ -31,6 +32,11 @@ struct JobInputs {
 };
 
 JobInputs read_inputs(Runtime& runtime, const RuleJob& job);
+
+// Refuses a database in which an item of a secret is also spelled in another letter case, since a recipient who joins
+// the two could find the rule. `names` are those of the data, or of a release; `holder` says which.
+void check_case_variants(const RuleJob& job, std::span<const RulePattern> secrets, const Dictionary& data,
+                         const Dictionary& names, const std::string& holder);
 
 Criteria criteria_of(const RuleJob& job, const HidingRequest& request);
 

@@ -37,6 +37,7 @@ HidingReport run_verify(Runtime& runtime, const VerifyJob& job) {
   runtime.begin_phase("read the release");
   const Database release = read_release(runtime, job.release, *data.origin);
   check_names(runtime, job.release, release.dictionary, data.database.dictionary);
+  check_case_variants(job, request.secrets, data.database.dictionary, release.dictionary, job.release);
   runtime.begin_phase("verify");
   RowChanges changes = compare_rows(runtime.ranks, data.database, release);
   data.database.rows = {};

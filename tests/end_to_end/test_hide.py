@@ -184,6 +184,24 @@ def test_a_column_that_would_betray_the_edits_is_refused(tmp_path):
     assert not (tmp_path / "release.csv").exists()
 
 
+def test_a_frozen_column_stays_and_new_blanks_are_pointed_out(tmp_path):
+    done = run(*survey(tmp_path), "--ignore", "level", "--freeze", "pay=*", "--edits", "remove", cwd=tmp_path)
+    before, after = (pandas.read_csv(tmp_path / name) for name in ("survey.csv", "release.csv"))
+    assert before["pay"].equals(after["pay"])
+    assert f" {after.isna().to_numpy().sum()}  more than in the data: they show" in done.stdout
+
+
+def test_another_letter_case_cannot_shelter_a_secret(tmp_path):
+    shop = Shop(tmp_path, [*baskets(), *[["Bread", "butter"]] * 20])
+    assert "--fold-case" in shop.hide(status=2).stderr
+    shop.hide("--match-case")
+    shop.hide("--fold-case")
+    assert not HIDDEN & rules_in([[item.lower() for item in row] for row in shop.release()])
+    (tmp_path / "release.dat").write_text((tmp_path / "data.dat").read_text().replace("nuts", "Nuts"))
+    assert '"Nuts"' in shop.run("verify", "release.dat", "--match-case", status=2).stderr
+    shop.run("verify", "release.dat", "--fold-case", status=1)
+
+
 BAD_RUNS = [
     ({"data.dat": None}, [], 2, "data.dat"),
     ({"data.dat": b""}, [], 2, "data.dat"),
