@@ -54,14 +54,12 @@ FileFormat output_format(const std::string& path, const Origin* origin) {
                   path, origin == nullptr ? "" : " or as the input does"));
 }
 
-void note_what_is_left_out(Progress& progress, const std::string& path, const text::Shape& shape,
-                           const ReadOptions& options) {
+void note_what_is_left_out(Progress& progress, const std::string& path, const text::Shape& shape) {
   std::string names;
   for (const text::Column& column : shape.columns) {
     if (column.role == text::Role::ignored) names += (names.empty() ? "" : ", ") + text::shown(column.name);
   }
   if (!names.empty()) progress.note(fmt::format("{} will lack {}; --carry keeps a column unmined", path, names));
-  if (!options.where.empty()) progress.note(path + " will lack the rows that --where leaves out");
 }
 
 }  // namespace
@@ -87,7 +85,7 @@ LoadedDatabase read_database(Runtime& runtime, const std::vector<std::string>& p
 void check_release_format(Runtime& runtime, const std::string& path, const LoadedDatabase& data) {
   const FileFormat format = output_format(path, data.origin.get());
   if (format == FileFormat::own_layout) {
-    note_what_is_left_out(runtime.progress, path, data.origin->text->shape, data.origin->options);
+    note_what_is_left_out(runtime.progress, path, data.origin->text->shape);
   }
   // Removing the item before it could turn a name such as #1 into the start of a comment.
   const bool own_dat = format == FileFormat::own_layout && data.origin->text->shape.is_plain_dat();

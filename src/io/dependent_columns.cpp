@@ -119,6 +119,30 @@ bool determines(const std::vector<Value>& keys, const std::vector<Value>& values
   return -double(repeats) * std::log(double(equal_pairs) / double(rows * rows)) > least_surprise;
 }
 
+// Whether some key always comes with one of the items, beyond chance. An edit of such a row would break the pair.
+bool implies_one_of(const std::vector<Value>& keys, const std::vector<Value>& values, ItemSpan items,
+                    double least_surprise) {
+  struct Company {
+    Value value = missing;  // or missing, if it varies
+    Count rows = 0;
+  };
+  std::unordered_map<Value, Company> of_key;
+  std::unordered_map<Value, Count> rows_of_value;
+  for (std::size_t row = 0; row < keys.size(); ++row) {
+    ++rows_of_value[values[row]];
+    if (keys[row] == missing) continue;
+    Company& company = of_key.try_emplace(keys[row], Company{values[row]}).first->second;
+    if (company.value != values[row]) company.value = missing;
+    ++company.rows;
+  }
+  return std::any_of(of_key.begin(), of_key.end(), [&](const auto& entry) {
+    const Company& company = entry.second;
+    if (company.value == missing || !contains(items, Item(company.value - 1))) return false;
+    const double share = double(rows_of_value[company.value]) / double(keys.size());
+    return -double(company.rows - 1) * std::log(share) > least_surprise + std::log(double(of_key.size()));
+  });
+}
+
 Error dependence_error(const std::string& key, const std::string& value, const std::string& other, bool from_text) {
   return input_error(fmt::format(
       "the column {} determines {}, so an edit of one would show in the other; leave one out of the release with "
@@ -166,6 +190,11 @@ void check_dependent_columns(Runtime& runtime, const LoadedDatabase& data, ItemS
       if (!edited.editable || &other == &edited) continue;
       const bool from_text = data.origin->text.has_value();
       if (determines(other.cells, edited.items, least_surprise))
+        throw dependence_error(other.name, edited.name, other.name, from_text);
+      // The search itself keeps to the pairs of mined values that the data shows.
+      const auto& mined = database.columns.names;
+      const bool carried = std::find(mined.begin(), mined.end(), other.name) == mined.end();
+      if (carried && implies_one_of(other.cells, edited.items, items, least_surprise))
         throw dependence_error(other.name, edited.name, other.name, from_text);
       if (determines(edited.cells, other.cells, least_surprise))
         throw dependence_error(edited.name, other.name, other.name, from_text);

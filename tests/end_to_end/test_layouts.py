@@ -43,6 +43,23 @@ def test_columns_that_determine_each_other_are_refused(tmp_path):
     assert release.read_text().startswith("id,school,job,planet\n0,")
 
 
+def test_a_carried_value_that_implies_a_secret_item_is_refused(tmp_path):
+    lines = [
+        f"{'ABC'[row % 3]},{'cook' if row % 3 == 0 else row % 5},{row % 7 if row % 3 else -1}" for row in range(90)
+    ]
+    lines[1] = "A,cook,1"
+    data = save(tmp_path, "a.csv", "school,job,days\n" + "\n".join(lines) + "\nB,cook,2\n")
+    rules = save(tmp_path, "rules.txt", "{school=A} => {job=cook}\n")
+    options = ["--layout", "table", "--carry", "days", *THRESHOLDS, "--rules", rules, "-o", tmp_path / "b.csv"]
+    assert "--ignore days" in run("hide", data, *options, status=2).stderr
+
+
+def test_verify_of_a_headerless_release_asks_for_the_ignored_columns(tmp_path):
+    files = save(tmp_path, "a.csv", "1,x,y\n2,x,y\n"), save(tmp_path, "b.csv", "x,z\nz,y\n")
+    options = ["--layout", "table", "--no-header", *THRESHOLDS, "--rules", save(tmp_path, "r.txt", "{V2=x} => {V3=y}")]
+    assert "--ignore" in run("verify", *files, *options, status=2).stderr
+
+
 def test_verify_reads_a_release_that_another_tool_saved(tmp_path):
     data = save(tmp_path, "a.csv", "id;age;job\n" + "".join(f"{age};{age};{'ab'[age > 5]}\n" for age in range(1, 11)))
     rules = save(tmp_path, "rules.txt", "{age=(-inf..5]} => {job=a}\n")

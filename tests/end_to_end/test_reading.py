@@ -79,6 +79,7 @@ READINGS = {
         STAFF,
     ),
     "one-hot words": ("a.csv", ",tea,jam,egg\n0,Y,TRUE,no\n1,2.5,F,0\n2,NA,yes,x\n", ONEHOT, SHOP),
+    "one-hot totals": ("a.csv", "tea,jam,egg,Sum\n1,1,0,2\n1,0,0,1\n0,1,1,2\n", ONEHOT, SHOP),
     "one-hot blanks": ("a.csv", "tea,jam,egg\n1,1,\n1,,\n,1,1\n,,\n", ONEHOT, [*SHOP, set()]),
     "order lines apart": (
         "a.csv",

@@ -51,6 +51,33 @@ bool uses_blank_for_false(const Sample& sample, const Shape& shape) {
   return blanks_over_words > 0;
 }
 
+// A one-hot column that sums the others is no item, and in a release it would mark every edited row.
+void find_column_of_totals(const Sample& sample, Shape& shape) {
+  constexpr std::size_t least_columns = 3;
+  std::vector<std::size_t> mined;
+  for (std::size_t column = 0; column < shape.columns.size(); ++column) {
+    if (shape.columns[column].role == Role::mined) mined.push_back(column);
+  }
+  const auto amount = [](const Cell& cell) {
+    return whole_number(cell).value_or(Count(parse_flag(cell.text) == true));
+  };
+  std::vector<std::size_t> sums = mined;
+  std::size_t telling_rows = 0;
+  for (const Record& row : sample) {
+    double total = 0;
+    std::size_t held = 0;
+    for (const std::size_t column : mined) {
+      total += double(amount(row.cells[column]));
+      held += std::size_t(amount(row.cells[column]) > 0);
+    }
+    telling_rows += std::size_t(held >= least_columns);
+    std::erase_if(sums, [&](std::size_t column) { return 2 * double(amount(row.cells[column])) != total; });
+  }
+  if (sums.size() != 1 || telling_rows < 2) return;
+  shape.columns[sums.front()].role = Role::ignored;
+  shape.columns[sums.front()].holds_totals = true;
+}
+
 // Each column's own spelling if it has one, else that of another column, else the layout's.
 void learn_absent(const Sample& sample, Shape& shape) {
   std::vector<std::optional<std::string_view>> own(shape.columns.size());
@@ -147,6 +174,7 @@ void learn_habits(const Head& rows, const ReadOptions& options, Shape& shape) {
   for (std::size_t column = 0; column < shape.columns.size(); ++column) {
     learn_spelling(sample, column, options, shape.columns[column]);
   }
+  if (shape.layout == Layout::onehot) find_column_of_totals(sample, shape);
   if (shape.layout == Layout::onehot) shape.blank_is_false = uses_blank_for_false(sample, shape);
   if (shape.layout == Layout::onehot || shape.is_table()) learn_absent(sample, shape);
   if (shape.layout == Layout::order_lines) learn_order_lines(sample, options, shape);

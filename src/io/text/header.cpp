@@ -125,6 +125,11 @@ void take_original_columns(std::size_t width, const Shape& original, Shape& shap
   for (const Column& column : original.columns) {
     if (width >= original.columns.size() || column.role != Role::ignored) shape.columns.push_back(column);
   }
+  const auto is_used = [](const Column& column) { return column.role != Role::padding; };
+  if (const auto used = std::count_if(shape.columns.begin(), shape.columns.end(), is_used); Count(width) < used) {
+    throw input_error(fmt::format("{} has {} and no header, where the data has {}; repeat the --ignore that made it",
+                                  shape.file.name, counted(Count(width), "column"), used));
+  }
 }
 
 void rename_columns(const std::vector<std::string>& names, Shape& shape) {

@@ -33,6 +33,7 @@ std::string skipped_text(const TextDatabase& read) {
   add(skipped(RowKind::filtered), "row", " by --where");
   add(skipped(RowKind::incomplete), "line", " without an id or an item");
   for (const Column& column : read.origin.shape.columns) {
+    if (column.holds_totals) add(1, "column", " of totals, " + shown(column.name));
     if (column.role == Role::index && read.origin.shape.layout != Layout::order_lines) add(1, "index column");
   }
   return text;
@@ -72,6 +73,9 @@ void describe_reading(Runtime& runtime, const TextDatabase& read, bool folded_ca
       fmt::format("Read {} and {} from {}{} ({} layout, {}, {}){}", counted(database.rows.total_rows, "transaction"),
                   counted(database.dictionary.size(), "item"), lines, source, layout_name(shape.layout),
                   separator_name(shape.dialect.separator), shape.file.encoding, skipped_text(read)));
+  if (!shape.conditions.empty() && read.skipped[std::size_t(RowKind::filtered)] == 0) {
+    runtime.progress.note("--where leaves out no row; its values must match in letter case too");
+  }
   point_out_columns(runtime.progress, database);
   if (shape.layout == Layout::onehot) point_out_constant_first_column(runtime, read);
   if (folded_case || !runtime.ranks.is_root()) return;

@@ -23,6 +23,7 @@ struct Column {
   std::string name;
   Role role = Role::mined;
   bool unnamed = false;
+  bool holds_totals = false;                // of the other cells of a one-hot row
   Count first_number = 1;                   // of an index or a position
   std::optional<std::vector<double>> cuts;  // of a binned column
   Count quantiles = 0;                      // from which the cuts are to be found
