@@ -57,7 +57,7 @@ bool Refiner::settle(const Lens& lens) {
                {score.broken_keeps, score.side_effects, sheet_.edits()}};
   if (standing_.merit < best_merit_) {
     best_merit_ = standing_.merit;
-    best_plan_ = sheet_.plan();
+    sheet_.save(best_plan_);
   }
   return true;
 }
@@ -156,7 +156,6 @@ Hatchling Refiner::raise(const Egg& egg, const Season& season, std::uint64_t key
   temperature_ = falling(first_temperature, std::min(last_temperature, edit_price_ / 4), season.elapsed);
   random_ = Random({key});
   best_merit_ = season.to_beat;
-  best_plan_.reset();
   decoder_.forget();
   const Plan inherited = egg.parent == nullptr ? Plan{} : Plan::unpacked(egg.parent->solution);
   sheet_.load(egg.parent == nullptr ? nullptr : &inherited);
@@ -166,8 +165,8 @@ Hatchling Refiner::raise(const Egg& egg, const Season& season, std::uint64_t key
   const Plan guide = egg.guide == nullptr ? Plan{} : Plan::unpacked(egg.guide->solution);
   refine(season, egg.guide == nullptr ? nullptr : &guide);
   Hatchling hatchling{agent()};
-  if (best_plan_) {
-    sheet_.load(&*best_plan_);
+  if (best_merit_ < season.to_beat) {
+    sheet_.restore(best_plan_);
     standing_.merit = best_merit_;
     hatchling.best = agent();
   }

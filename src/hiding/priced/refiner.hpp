@@ -49,7 +49,7 @@ class Refiner {
   double edit_price_ = 0;
   Standing standing_;
   Merit best_merit_ = no_merit;
-  std::optional<Plan> best_plan_;
+  Worksheet::Snapshot best_plan_;
 };
 
 }  // namespace ruleveil::priced

@@ -7,21 +7,30 @@ namespace {
 
 constexpr Count work_of_step = 60;  // beside one unit for each itemset that it touches
 
+Count edits_between(ItemSpan original, ItemSpan edited) {
+  const Count shared = std::ranges::count_if(edited, [&](Item item) { return contains(original, item); });
+  return Count(original.size() + edited.size()) - 2 * shared;
+}
+
 }  // namespace
 
 Worksheet::Worksheet(const Terrain& ground)
     : terrain(ground), variants(ground), tally(ground.ledger, ground.counts), rows_(ground.pool.classes.counts) {}
 
-void Worksheet::load(const Plan* plan) {
+void Worksheet::clear_edits() {
   while (!edited_.empty()) {
     const VariantId variant = edited_.back();
     add_rows(variants[variant].row_class, rows_[variant]);
     add_rows(variant, -rows_[variant]);
   }
-  const std::size_t most_bytes = (std::size_t{96} << 20) + 16 * terrain.ledger.rules.antecedents.size();
-  if (variants.bytes() > most_bytes) variants = Variants(terrain);
   journal_.clear();
   edits_ = 0;
+}
+
+void Worksheet::load(const Plan* plan) {
+  clear_edits();
+  const std::size_t most_bytes = (std::size_t{96} << 20) + 16 * terrain.ledger.rules.antecedents.size();
+  if (variants.bytes() > most_bytes) variants = Variants(terrain);
   work_ = 0;
   tally.set_counts(plan == nullptr ? terrain.counts : plan->counts);
   if (plan == nullptr) return;
@@ -30,7 +39,7 @@ void Worksheet::load(const Plan* plan) {
     const ItemSpan original = variants.items_of(rows.row_class);
     add_rows(rows.row_class, -rows.rows);
     add_rows(variant, rows.rows);
-    edits_ += rows.rows * Count(2 * united(original, rows.items).size() - original.size() - rows.items.size());
+    edits_ += rows.rows * edits_between(original, rows.items);
   }
 }
 
@@ -43,6 +52,24 @@ Plan Worksheet::plan() const {
   }
   std::sort(plan.edited.begin(), plan.edited.end());
   return plan;
+}
+
+void Worksheet::save(Snapshot& snapshot) const {
+  snapshot.edited = edited_;
+  snapshot.rows.resize(edited_.size());
+  std::ranges::transform(edited_, snapshot.rows.begin(), [&](VariantId variant) { return rows_[variant]; });
+  snapshot.counts = tally.counts();
+  snapshot.edits = edits_;
+}
+
+void Worksheet::restore(const Snapshot& snapshot) {
+  clear_edits();
+  for (std::size_t place = 0; place < snapshot.edited.size(); ++place) {
+    add_rows(variants[snapshot.edited[place]].row_class, -snapshot.rows[place]);
+    add_rows(snapshot.edited[place], snapshot.rows[place]);
+  }
+  tally.set_counts(snapshot.counts);
+  edits_ = snapshot.edits;
 }
 
 void Worksheet::add_rows(VariantId variant, Count rows) {

@@ -15,6 +15,16 @@ class Worksheet {
   void load(const Plan* plan);
   Plan plan() const;
 
+  // A quick copy of the plan, good until the next load.
+  struct Snapshot {
+    std::vector<VariantId> edited;
+    std::vector<Count> rows;
+    std::vector<Count> counts;
+    Count edits = 0;
+  };
+  void save(Snapshot& snapshot) const;
+  void restore(const Snapshot& snapshot);
+
   Count rows_in(VariantId variant) const { return variant < rows_.size() ? rows_[variant] : 0; }
   const std::vector<VariantId>& edited() const { return edited_; }
   Count edits() const { return edits_; }
@@ -40,6 +50,7 @@ class Worksheet {
     StepId step;
     Count rows;
   };
+  void clear_edits();
   void add_rows(VariantId variant, Count rows);
   void move_rows(StepId step, Count rows);
 
