@@ -151,6 +151,19 @@ TEST_CASE("a rule that no replacement can hide is refused") {
                     Catch::Matchers::StartsWith("no replacement can hide the sensitive rules on line 1"));
 }
 
+TEST_CASE("a replacement neither follows a stray row nor makes a rare value common") {
+  HidingRequest request = request_for({rule_of("a>d")}, 250, {1, 2});
+  Rows data(300, items_of("ad"));
+  data.resize(600, items_of("be"));
+  data.push_back(items_of("ae"));
+  data.push_back(items_of("af"));
+  CHECK_THROWS_WITH(hide({}, data, request, true), Catch::Matchers::StartsWith("no replacement can hide"));
+  request.tuning["growth"] = "1000";
+  const Release release = hide({}, data, request, true);
+  check_against_mining(request, data, release);
+  CHECK(std::ranges::count(release.rows, items_of("ae")) == 1);
+}
+
 TEST_CASE("no rule that a pattern matches holds, even one that edits would create") {
   for (std::uint64_t seed = 0; seed < 24; ++seed) {
     Random random({seed});

@@ -11,6 +11,7 @@ namespace {
 
 constexpr Count block_rows = 1 << 12;
 constexpr double share_of_round = 0.6;
+constexpr int most_halvings = 6;
 constexpr double trace_of_share = 1e-6;  // for secrets and items that the plan does not use
 
 // Keeps the order of prices in the upper half of a word.
@@ -48,6 +49,7 @@ BulkDecoder::BulkDecoder(const Terrain& sample, const Plan& plan, const SecretHo
   }
   first_lot_.push_back(std::uint32_t(lots_.size()));
   learn_shares(sample, plan);
+  full_.resize(plan.counts.size());
   planned_shift_.resize(plan.counts.size());
   std::ranges::transform(plan.counts, sample.counts, planned_shift_.begin(), std::minus<>());
 }
@@ -99,7 +101,7 @@ void BulkDecoder::set_prices(const std::vector<Count>& counts) {
   }
 }
 
-std::vector<Count> BulkDecoder::quotas() const {
+std::vector<Count> BulkDecoder::quotas(double share) const {
   std::vector<Count> quotas(lots_.size());
   for (std::size_t secret = 0; secret < debts_.size(); ++secret) {
     const Debt debt = debts_[secret];
@@ -109,7 +111,7 @@ std::vector<Count> BulkDecoder::quotas() const {
     for (auto lot = first_lot_[secret]; lot < first_lot_[secret + 1]; ++lot) {
       progress_of_row += lots_[lot].share * (contains(antecedent, lots_[lot].victim) ? debt.antecedent_rate() : 1);
     }
-    const double rows = share_of_round * own_part_[secret] * double(debt.by_consequent) / progress_of_row;
+    const double rows = share * own_part_[secret] * double(debt.by_consequent) / progress_of_row;
     for (auto lot = first_lot_[secret]; lot < first_lot_[secret + 1]; ++lot) {
       quotas[lot] = Count(std::ceil(rows * lots_[lot].share));
     }
@@ -136,7 +138,7 @@ std::optional<BulkDecoder::Bid> BulkDecoder::bid_of(const Draft& draft, Count ro
     scratch.items.assign(items.begin(), items.end());
     find_effect(ledger_, change, scratch.items, scratch.lowered, scratch.raised);
     const Quote quote = tally_.quote(scratch.lowered, scratch.raised);
-    if (quote.progress <= 0) continue;
+    if (quote.progress <= 0 || std::ranges::any_of(scratch.raised, [&](Entry entry) { return full_[entry]; })) continue;
     const std::uint64_t order = order_of(quote.price_of_progress(), random.next());
     if (!best || order < best->order) best = Bid{lot, order, row, change};
   }
@@ -167,16 +169,14 @@ std::vector<BulkDecoder::Bid> BulkDecoder::sorted_bids(const Draft& draft) const
   return bids;
 }
 
-bool BulkDecoder::pay_round(const Communicator& ranks, Draft& draft, std::vector<Count>& counts) {
-  key_ = scramble(key_ + 1);
-  set_prices(counts);
-  std::vector<Bid> bids = sorted_bids(draft);
+std::vector<BulkDecoder::Bid> BulkDecoder::winning_bids(const Communicator& ranks, std::vector<Bid> bids,
+                                                        double share) const {
   const auto bids_under = [&](std::uint32_t lot, std::uint64_t bound) {
     const auto own = std::ranges::equal_range(bids, lot, {}, &Bid::lot);
     return std::ranges::lower_bound(own, bound, {}, &Bid::order) - own.begin();
   };
   // Finds, a bit at a time, the highest bound under which each lot has no more bids than its quota.
-  const std::vector<Count> wanted = quotas();
+  const std::vector<Count> wanted = quotas(share);
   std::vector<std::uint64_t> bounds(lots_.size());
   std::vector<Count> under(lots_.size());
   for (std::uint64_t bit = std::uint64_t{1} << 63; bit != 0; bit >>= 1) {
@@ -185,8 +185,13 @@ bool BulkDecoder::pay_round(const Communicator& ranks, Draft& draft, std::vector
     for (std::uint32_t lot = 0; lot < lots_.size(); ++lot) bounds[lot] |= under[lot] <= wanted[lot] ? bit : 0;
   }
   std::erase_if(bids, [&](const Bid& bid) { return bid.order >= bounds[bid.lot]; });
+  return bids;
+}
 
-  std::vector<std::vector<Count>> shifts(thread_count(), std::vector<Count>(counts.size()));
+std::vector<Count> BulkDecoder::shift_of(const Communicator& ranks, const Draft& draft,
+                                         const std::vector<Bid>& bids) const {
+  std::vector<Count> total(planned_shift_.size());
+  std::vector<std::vector<Count>> shifts(thread_count(), total);
   parallel_blocks(Count(bids.size()), block_rows, [&](Count begin, Count end, int thread) {
     Scratch scratch;
     for (const Bid& bid : std::span(bids).subspan(begin, end - begin)) {
@@ -196,14 +201,33 @@ bool BulkDecoder::pay_round(const Communicator& ranks, Draft& draft, std::vector
       for (const Entry entry : scratch.raised) ++shifts[thread][entry];
     }
   });
-  for (const Bid& bid : bids) {
-    draft.rewrite(bid.row, {&bid.change.removed, 1}, {&bid.change.added, bid.change.added == no_item ? 0U : 1U});
-  }
-  std::vector<Count> total(counts.size());
   for (const auto& shift : shifts) std::ranges::transform(total, shift, total.begin(), std::plus<>());
   ranks.sum(total);
-  std::ranges::transform(counts, total, counts.begin(), std::plus<>());
-  return ranks.any(!bids.empty());
+  return total;
+}
+
+bool BulkDecoder::pay_round(const Communicator& ranks, Draft& draft, std::vector<Count>& counts) {
+  key_ = scramble(key_ + 1);
+  set_prices(counts);
+  std::vector<Bid> bids = sorted_bids(draft);
+  // A round that would pass a ceiling is cut down. Later rounds leave that itemset alone.
+  for (int halvings = 0; halvings < most_halvings; ++halvings) {
+    bids = winning_bids(ranks, std::move(bids), std::ldexp(share_of_round, -halvings));
+    const std::vector<Count> shift = shift_of(ranks, draft, bids);
+    bool fits = true;
+    for (std::size_t entry = 0; entry < counts.size(); ++entry) {
+      if (counts[entry] + shift[entry] <= ledger_.ceilings[entry]) continue;
+      fits = false;
+      full_[entry] = true;
+    }
+    if (!fits) continue;
+    for (const Bid& bid : bids) {
+      draft.rewrite(bid.row, {&bid.change.removed, 1}, {&bid.change.added, bid.change.added == no_item ? 0U : 1U});
+    }
+    std::ranges::transform(counts, shift, counts.begin(), std::plus<>());
+    return ranks.any(!bids.empty());
+  }
+  return true;
 }
 
 }  // namespace ruleveil::priced

@@ -31,9 +31,11 @@ class BulkDecoder {
 
   void learn_shares(const Terrain& sample, const Plan& plan);
   void set_prices(const std::vector<Count>& counts);
-  std::vector<Count> quotas() const;
+  std::vector<Count> quotas(double share) const;
   std::optional<Bid> bid_of(const Draft& draft, Count row, Scratch& scratch) const;
   std::vector<Bid> sorted_bids(const Draft& draft) const;
+  std::vector<Bid> winning_bids(const Communicator& ranks, std::vector<Bid> bids, double share) const;
+  std::vector<Count> shift_of(const Communicator& ranks, const Draft& draft, const std::vector<Bid>& bids) const;
 
   const Ledger& ledger_;
   const EditPolicy& policy_;
@@ -45,6 +47,7 @@ class BulkDecoder {
   std::vector<Count> planned_shift_;      // by itemset
   Count first_debt_ = 0;
   std::vector<Debt> debts_;  // by secret, in this round
+  std::vector<bool> full_;   // by itemset: whether it is too near its ceiling to be raised
   Tally tally_;
 };
 

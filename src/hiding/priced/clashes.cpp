@@ -80,8 +80,10 @@ Error no_plan_error(const HidingProblem& problem, const Ledger& ledger, const st
                                     problem.request.frozen.empty() ? "allow --edits both " : thaw));
   }
   return hiding_error(fmt::format(
-      "no replacement can hide the sensitive rules on {} without giving a row a pair of values that the data never "
-      "shows together; {}--ignore or --bin the columns that have many values, or leave blanks with --edits remove",
+      "no replacement can hide the sensitive rules on {} without giving a row a pair of values that the data hardly "
+      "ever shows together, or making a rare value common (see --set growth); {}--ignore or --bin the columns that "
+      "have "
+      "many values, or leave blanks with --edits remove",
       lines, thaw));
 }
 

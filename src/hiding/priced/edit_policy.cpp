@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "mining/counting.hpp"
 #include "parallel/rows.hpp"
 #include "parallel/threads.hpp"
 
@@ -51,7 +52,9 @@ EditPolicy::EditPolicy(const Communicator& ranks, const HidingProblem& problem, 
   for (const Item item : problem.request.frozen) editable_[item] = false;
   matters_ = editable_;
   for (Item place = 0; place < insertable_.size(); ++place) place_[insertable_[place]] = place;
-  if (replaces_) find_pairs(ranks, problem.data.rows);
+  if (!replaces_) return;
+  find_pairs(ranks, problem.data.rows);
+  forget_stray_pairs(ranks, problem.data.rows);
 }
 
 // Removing a neighbour of the secrets' items can win back a rule's confidence. That is worth it unless it makes the
@@ -78,15 +81,15 @@ void EditPolicy::choose_table_values(const Communicator& ranks, const HidingProb
   for (const Item item : named) secret_column[columns_->of_item[item]] = true;
   for (Item item = 0; item < item_count(); ++item) editable_[item] = secret_column[columns_->of_item[item]];
   if (!replaces_) return;
-  const std::vector<Count> counts = count_items(ranks, problem.data.rows, item_count());
+  counts_ = count_items(ranks, problem.data.rows, item_count());
   values_.resize(columns_->names.size());
   for (Item item = 0; item < item_count(); ++item) {
-    if (editable_[item] && counts[item] > 0 && !contains(problem.request.frozen, item)) {
+    if (editable_[item] && counts_[item] > 0 && !contains(problem.request.frozen, item)) {
       values_[columns_->of_item[item]].push_back(item);
     }
   }
   for (std::vector<Item>& values : values_) {
-    std::ranges::stable_sort(values, [&](Item first, Item second) { return counts[first] > counts[second]; });
+    std::ranges::stable_sort(values, [&](Item first, Item second) { return counts_[first] > counts_[second]; });
     if (values.size() > most_values_of_column) values.resize(most_values_of_column);
     insertable_.insert(insertable_.end(), values.begin(), values.end());
   }
@@ -109,6 +112,30 @@ void EditPolicy::find_pairs(const Communicator& ranks, const Partition& rows) {
     }
   });
   ranks.bitwise_or(pairs_);
+}
+
+// Real data has a female husband or two. A pair that is ten times rarer than chance would have it is no precedent.
+void EditPolicy::forget_stray_pairs(const Communicator& ranks, const Partition& rows) {
+  const auto least_count = [&](Item item, Item value) {
+    return double(counts_[item]) * double(counts_[value]) / double(rows.total_rows) / 10;
+  };
+  std::vector<Itemset> pairs;
+  for (const Item value : insertable_) {
+    for (Item item = 0; item < item_count(); ++item) {
+      if (item == value || least_count(item, value) <= 1 || !seen_together(item, value)) continue;
+      pairs.push_back({std::min(item, value), std::max(item, value)});
+    }
+  }
+  const std::vector<Count> together = count_itemsets(ranks, rows, pairs);
+  const auto forget = [&](Item item, Item value) {
+    if (place_[value] != no_item)
+      pairs_[item * words_ + place_[value] / 64] &= ~(std::uint64_t{1} << place_[value] % 64);
+  };
+  for (std::size_t pair = 0; pair < pairs.size(); ++pair) {
+    if (double(together[pair]) >= least_count(pairs[pair][0], pairs[pair][1])) continue;
+    forget(pairs[pair][0], pairs[pair][1]);
+    forget(pairs[pair][1], pairs[pair][0]);
+  }
 }
 
 bool EditPolicy::seen_together(Item item, Item value) const {

@@ -25,6 +25,7 @@ class EditPolicy {
   EditPolicy(const Communicator& ranks, const HidingProblem& problem, EditKinds kinds);
 
   Item item_count() const { return Item(editable_.size()); }
+  bool replaces() const { return replaces_; }
   bool may_edit(Item item) const { return editable_[item]; }
   // The items that a row may gain; none when edits only remove.
   const Itemset& insertable() const { return insertable_; }
@@ -42,6 +43,7 @@ class EditPolicy {
   void choose_basket_items(const HidingProblem& problem, const Itemset& named);
   void choose_table_values(const Communicator& ranks, const HidingProblem& problem, const Itemset& named);
   void find_pairs(const Communicator& ranks, const Partition& rows);
+  void forget_stray_pairs(const Communicator& ranks, const Partition& rows);
   bool seen_together(Item item, Item value) const;
   bool fits(Item value, ItemSpan original, ItemSpan items) const;
   void list_replacements(ItemSpan key, ItemSpan items, Item cell, std::vector<ItemChange>& changes) const;
@@ -55,6 +57,7 @@ class EditPolicy {
   std::vector<bool> editable_;
   std::vector<bool> matters_;
   Itemset insertable_;
+  std::vector<Count> counts_;              // by item, when cells are replaced
   std::vector<Item> place_;                // of an item in insertable_
   std::vector<std::vector<Item>> values_;  // by column: its insertable values, the commonest first
   std::size_t words_ = 0;                  // of pairs_, for each item

@@ -145,6 +145,20 @@ Count reach_of(const HidingProblem& problem, const ItemsetIndex& index) {
   return least_reach + 2 * surplus;
 }
 
+// A rare value that turned common would show which cells were replaced. A few rows more never stand out.
+std::vector<Count> ceilings_of(const Ledger& ledger, const EditPolicy& policy, Count growth) {
+  constexpr Count few_rows = 20;
+  const TrackedItemsets& itemsets = ledger.itemsets;
+  std::vector<Count> ceilings(itemsets.table.size(), std::numeric_limits<Count>::max());
+  std::fill(ceilings.begin() + itemsets.bearers_end, ceilings.begin() + itemsets.guards_end,
+            ledger.lowered.least_count() - 1);
+  for (Entry entry = 0; policy.replaces() && entry < ceilings.size(); ++entry) {
+    if (ledger[entry].size() > 1) continue;
+    ceilings[entry] = std::min(ceilings[entry], growth * itemsets.table.counts[entry] + few_rows);
+  }
+  return ceilings;
+}
+
 }  // namespace
 
 Ledger make_ledger(Runtime& runtime, const HidingProblem& problem, const EditPolicy& policy,
@@ -156,6 +170,7 @@ Ledger make_ledger(Runtime& runtime, const HidingProblem& problem, const EditPol
                 .lowered = problem.lowered};
   const ItemsetIndex index(ledger.itemsets.table);
   ledger.trie = SubsetTrie(ledger.itemsets.table);
+  ledger.ceilings = ceilings_of(ledger, policy, depth.growth);
   ledger.reach = std::min(problem.data.rows.total_rows, depth.stretch * reach_of(problem, index));
   const RuleLister lister(ledger, index, !policy.insertable().empty());
   list_secrets(problem, index, lister, ledger);

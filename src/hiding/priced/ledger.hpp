@@ -40,16 +40,17 @@ struct Ledger {
   std::vector<TrackedRule> secrets;         // sorted; with those that a pattern would match if edits made them hold
   std::vector<std::uint32_t> first_secret;  // by entry: the secrets with that whole, up to the next entry's
   std::vector<TrackedRule> kept;
+  std::vector<Count> ceilings;  // by entry: what no step may raise its count past
 
   ItemSpan operator[](Entry entry) const { return itemsets.table[entry]; }
   ItemSpan whole_of(SecretId secret) const { return itemsets.table[secrets[secret].whole]; }
-  bool is_guard(Entry entry) const { return entry >= itemsets.bearers_end && entry < itemsets.guards_end; }
 };
 
 // How much room a ledger leaves for plans. More room costs time.
 struct Depth {
   Count least_count = 0;  // of a tracked itemset
   Count stretch = 1;      // multiplies the reach
+  Count growth = 1;       // a value of a table may become so many times as common
 };
 
 // `kept` are the rules that must survive. Collective.

@@ -86,10 +86,11 @@ void Margins::drop_lists() {
 }
 
 const RuleList& Margins::rules_within(double distance) const {
-  for (auto list = lists_.rbegin(); list != lists_.rend(); ++list) {
-    if (list->worthwhile && double(list->radius - drift_) >= distance) return list->rules;
+  const RuleList* narrowest = &ledger_->rules;
+  for (const NearList& list : lists_) {
+    if (list.worthwhile && double(list.radius - drift_) >= distance) narrowest = &list.rules;
   }
-  return ledger_->rules;
+  return *narrowest;
 }
 
 }  // namespace ruleveil::priced

@@ -71,8 +71,9 @@ Obstacle find_obstacle(const Terrain& terrain) {
   Decoder decoder(sheet, market, random);
   Obstacle obstacle{.cramped = decoder.decode({})};
   if (const auto secret = decoder.stuck_on()) obstacle.stuck.push_back(terrain.ledger.secrets[*secret]);
-  for (Entry guard = terrain.ledger.itemsets.bearers_end; guard < terrain.ledger.itemsets.guards_end; ++guard) {
-    obstacle.cramped |= sheet.tally.room_to_raise({&guard, 1}) <= 0;
+  const Ledger& ledger = terrain.ledger;
+  for (Count guard = ledger.itemsets.bearers_end; guard < ledger.itemsets.guards_end; ++guard) {
+    obstacle.cramped |= sheet.tally.counts()[guard] + 1 >= ledger.lowered.least_count();
   }
   return obstacle;
 }

@@ -13,7 +13,8 @@ namespace {
 constexpr Count default_pool_rows = 100'000;
 constexpr int most_bulk_rounds = 64;
 constexpr double effort_on_sample = 0.25;  // fixed, so that more effort continues the same search
-constexpr int most_deepenings = 4;
+constexpr int most_deepenings = 3;
+constexpr Count default_growth = 8;
 
 struct Outcome {
   Merit merit = no_merit;
@@ -108,16 +109,17 @@ Outcome search_with(Runtime& runtime, const HidingProblem& problem, SearchSeries
                     EditKinds kinds) {
   const EditPolicy untracked(runtime.ranks, problem, kinds);
   const bool inserts = !untracked.insertable().empty();
-  Depth depth{problem.lowered.least_count()};
+  Depth depth{.least_count = problem.lowered.least_count(),
+              .growth = tuned_count(problem.request, "growth", default_growth, 1, 1'000'000)};
   if (inserts) depth.least_count = std::max<Count>(1, depth.least_count * 9 / 10);
   for (int deepenings = 0;; ++deepenings) {
     const Ledger ledger = make_ledger(runtime, problem, untracked, kept, depth);
     EditPolicy policy = untracked;
     policy.track(ledger.itemsets.table);
     Outcome outcome = Attempt(runtime, problem, series, policy, ledger).run();
-    const bool more_room = (inserts && depth.least_count > 1) || ledger.reach < problem.data.rows.total_rows;
-    if (!outcome.failure || !outcome.cramped || !more_room || deepenings == most_deepenings) return outcome;
-    depth = {inserts ? std::max<Count>(1, depth.least_count / 2) : depth.least_count, depth.stretch * 8};
+    if (!outcome.cramped || deepenings == most_deepenings) return outcome;
+    if (inserts) depth.least_count = std::max<Count>(1, depth.least_count / 2);
+    depth.stretch *= 8;
   }
 }
 

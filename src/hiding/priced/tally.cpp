@@ -69,10 +69,7 @@ Debt Tally::debt_of(TrackedRule secret) const {
 
 Count Tally::room_to_raise(std::span<const Entry> entries) const {
   Count room = std::numeric_limits<Count>::max();
-  const Count least_count = ledger_->lowered.least_count();
-  for (const Entry entry : entries) {
-    if (ledger_->is_guard(entry)) room = std::min(room, least_count - 1 - counts_[entry]);
-  }
+  for (const Entry entry : entries) room = std::min(room, ledger_->ceilings[entry] - counts_[entry]);
   return room;
 }
 

@@ -47,7 +47,7 @@ class Tally {
 
   Count slack_of(TrackedRule secret) const { return ledger_->lowered.slack(counts_of(secret)); }
   Debt debt_of(TrackedRule secret) const;
-  // How often all these itemsets can be raised before a guard becomes frequent.
+  // How often all these itemsets can be raised before one reaches its ceiling.
   Count room_to_raise(std::span<const Entry> entries) const;
 
   Score score(double blur);
