@@ -10,7 +10,7 @@ namespace ruleveil::selection {
 namespace {
 
 constexpr Count agents = 30;
-constexpr Count iterations = 100;
+constexpr Count iterations = 300;
 constexpr double initial_gravity = 0.8;  // the publication uses the first cohesion threshold
 constexpr double extra_swap_rate = 0.2;
 constexpr double least_gain = 1e-9;
