@@ -1,5 +1,8 @@
 #include "parallel/communicator.hpp"
 
+// The build defines this, and Boost.MPI defines it again in another way.
+#undef OMPI_SKIP_MPICXX
+
 #include <algorithm>
 #include <boost/mpi/collectives.hpp>
 #include <boost/mpi/communicator.hpp>

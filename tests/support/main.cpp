@@ -14,6 +14,7 @@ const Communicator& world() { return *all_ranks; }
 
 }  // namespace ruleveil::test
 
+// NOLINTNEXTLINE(bugprone-exception-escape): run_world catches what the job throws
 int main(int argument_count, char** arguments) {
   using namespace ruleveil;
   const auto job = [&](const Communicator& ranks) {
