@@ -74,7 +74,8 @@ def test_the_hide_job_requeues_itself_and_resumes(tmp_path):
     wait_until(checkpoint.exists)
     call("scancel", "--signal=USR1", job)
     wait_for_state(job, "PENDING")
-    call("scontrol", "update", f"jobid={job}", "StartTime=now")  # a requeued job would wait for two minutes
+    # A requeued job would wait for two minutes. The nodes refuse one that restarts in the second of its end.
+    call("scontrol", "update", f"jobid={job}", "StartTime=now+3")
     assert "Restarts=1" in wait_for_state(job, "COMPLETED")
     assert "resumed" in logs() and not checkpoint.exists()
     run("hide", *options, "-o", "unbroken.h5")
