@@ -26,8 +26,8 @@ install(FILES ${PROJECT_BINARY_DIR}/ruleveil.bash DESTINATION ${CMAKE_INSTALL_DA
 
 install(DIRECTORY jobs inputs DESTINATION ${CMAKE_INSTALL_DATADIR}/ruleveil)
 install(PROGRAMS scripts/scaling.py scripts/hide_runs.py DESTINATION ${CMAKE_INSTALL_DATADIR}/ruleveil/scripts)
-install(DIRECTORY docs TYPE DOC)
-install(FILES README.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 set(CPACK_GENERATOR DEB)
