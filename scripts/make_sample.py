@@ -1,9 +1,11 @@
 #!/usr/bin/env python3
-"""Prints inputs/shop.csv: the invented baskets of a small shop."""
+"""Prints inputs/shop.csv, the invented baskets of a small shop, or inputs/survey.csv, an invented staff survey."""
 
+import argparse
 import random
 
 BASKETS = 2000
+EMPLOYEES = 600
 
 # How often a shopper has each errand, and how often the errand brings each item into the basket.
 ERRANDS = {
@@ -18,6 +20,14 @@ ERRANDS = {
 }
 IMPULSES = ["apples", "bananas", "batteries", "beer", "chocolate", "crisps", "newspaper", "rice", "soap", "tea"]
 
+# Each department's share of the staff, and how many of its people work overtime and work from home.
+DEPARTMENTS = {
+    "engineering": (0.30, 0.35, 0.85),
+    "sales": (0.20, 0.45, 0.40),
+    "support": (0.25, 0.50, 0.50),
+    "warehouse": (0.25, 0.25, 0.10),
+}
+
 
 def basket(chance: random.Random) -> list[str]:
     items = {item for item in IMPULSES if chance.random() < 0.06}
@@ -27,7 +37,37 @@ def basket(chance: random.Random) -> list[str]:
     return sorted(items) or basket(chance)
 
 
-if __name__ == "__main__":
+def answers(chance: random.Random) -> list[str]:
+    """An employee's age, department, contract, workplace, overtime and plans."""
+    age = round(chance.triangular(19, 65, 33))
+    [department] = chance.choices(list(DEPARTMENTS), [share for share, _, _ in DEPARTMENTS.values()])
+    _, overtime_odds, home_odds = DEPARTMENTS[department]
+    temporary = chance.random() < (0.5 if age <= 30 else 0.1)
+    at_home = chance.random() < home_odds
+    overtime = chance.random() < overtime_odds
+    leaving = chance.random() < (0.85 if overtime and department == "support" else 0.2)
+    return [
+        str(age),
+        department,
+        "temporary" if temporary else "permanent",
+        "home" if at_home else "site",
+        "yes" if overtime else "no",
+        "leave" if leaving else "stay",
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sample", choices=["shop", "survey"])
     chance = random.Random(1)
-    for _ in range(BASKETS):
-        print(",".join(basket(chance)))
+    if parser.parse_args().sample == "shop":
+        for _ in range(BASKETS):
+            print(*basket(chance), sep=",")
+    else:
+        print("employee,age,department,contract,workplace,overtime,plans")
+        for number in range(EMPLOYEES):
+            print(f"E{1001 + number}", *answers(chance), sep=",")
+
+
+if __name__ == "__main__":
+    main()

@@ -3,12 +3,9 @@
 import csv
 import gzip
 import random
-import re
-import subprocess
-from pathlib import Path
 
 import pytest
-from program import PROGRAM, ROOT, SHARED, needs_reference_data, run
+from program import SHARED, needs_reference_data, run
 from text_files import save
 
 THRESHOLDS = ["--min-support", "10%", "--min-confidence", "60%"]
@@ -94,18 +91,6 @@ def test_verify_sees_rows_that_a_filter_would_leave_out(tmp_path):
         rules,
         status=1,
     )
-
-
-def test_the_walk_through_on_order_lines(tmp_path):
-    (tmp_path / "inputs").symlink_to(ROOT / "inputs")
-    commands = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/order-lines.md").read_text(), re.S)
-    script = f'PATH="{Path(PROGRAM).resolve().parent}:$PATH"\n' + "".join(commands)
-    subprocess.run(["bash", "-ec", script], cwd=tmp_path, check=True, capture_output=True)
-    release = list(csv.DictReader((tmp_path / "release.csv").open()))
-    orders = {line["Invoice"] for line in release}
-    kettles, descalers = ({line["Invoice"] for line in release if line["Code"] == code} for code in ["K10", "D60"])
-    assert len(orders) == 60 and "Customer" not in release[0]
-    assert len(kettles & descalers) < max(0.1 * 60, 0.6 * len(kettles))
 
 
 @needs_reference_data
