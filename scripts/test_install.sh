@@ -40,8 +40,8 @@ run_library_example() {
 
 # Links all that the solver can reach into one object, and looks at what that asks of other libraries.
 check_library_manners() {
-  local folder forbidden='std::w?c(out|err|log)|std(out|err)|(__)?v?[fd]?printf(_chk)?|f?puts|perror|fmt::.*print.*'
-  forbidden+='|_?exit|_Exit|quick_exit|abort|MPI_(Abort|Init.*|Finalize)|ompi_mpi_comm_world'
+  local folder forbidden='std::w?c(out|err|log)|std(out|err)|(__)?v?[fd]?printf(_chk)?|f?puts|perror|fwrite'
+  forbidden+='|fmt::v[0-9]+::v?print.*|_?exit|_Exit|quick_exit|abort|MPI_(Abort|Init.*|Finalize)|ompi_mpi_comm_world'
   forbidden+='|boost::mpi::(environment::.*|communicator::communicator\(\))'
   folder=$(dirname "$(find "$1" -name libruleveil_solver.a)")
   ld --relocatable -o reachable.o --whole-archive "$folder/libruleveil_solver.a" --no-whole-archive \
