@@ -19,8 +19,7 @@ std::vector<Rule> created_matches(Runtime& runtime, const HidingProblem& problem
   if (std::ranges::all_of(request.secrets, &RulePattern::is_exact)) return {};
   // A rebuilt database may number its items anew; verification still refuses it if a match holds.
   if (plan.rebuilt && plan.rebuilt->dictionary != problem.data.dictionary) return {};
-  Partition rows = plan.rebuilt ? plan.rebuilt->rows : problem.data.rows;
-  if (!plan.rebuilt) apply_edits(plan.edits, rows);
+  const Partition rows = plan.rows_after(problem.data.rows);
   const Thresholds lowered = request.thresholds.for_rows(rows.total_rows).lowered_by(request.margin);
   const ItemsetTable frequent =
       mine_frequent(runtime, rows, problem.data.dictionary.size(), lowered.least_count(), request.limits);

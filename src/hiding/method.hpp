@@ -18,6 +18,9 @@ struct Honours {
   bool min_count = true;
 };
 
+// What a method's plan holds. A rebuilt database is written as baskets or HDF5, not in the data's own layout.
+enum class PlanKind { edits, rebuilt };
+
 struct HidingMethod {
   std::string_view name;
   std::string_view summary;
@@ -26,6 +29,7 @@ struct HidingMethod {
   // Collective, with one answer on any number of ranks and threads. It empties no row, and throws a hiding_error if
   // it cannot hide a rule.
   HidingPlan (*plan)(Runtime&, const HidingProblem&) = nullptr;
+  PlanKind plan_kind = PlanKind::edits;
 };
 
 // Every method, the default first.

@@ -29,10 +29,8 @@ std::vector<Rule> rules_named_by(std::span<const RulePattern> patterns, const It
     const Itemset named = pattern.named.whole();
     for (Count index = 0; index < frequent.table().size(); ++index) {
       if (!contains_all(frequent.table()[index], named)) continue;
-      for_each_rule(frequent, index, index + 1, thresholds, {}, [&](const RuleView& rule) {
-        if (!pattern.matches(rule.antecedent, rule.consequent)) return;
-        rules.push_back(
-            {{rule.antecedent.begin(), rule.antecedent.end()}, {rule.consequent.begin(), rule.consequent.end()}});
+      for_each_rule(frequent, index, index + 1, thresholds, {}, [&](const RuleView& view) {
+        if (pattern.matches(view.antecedent, view.consequent)) rules.push_back(view.rule());
       });
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <map>
 #include <optional>
@@ -41,6 +42,8 @@ struct HidingRequest {
   std::optional<double> time_limit_seconds;
   std::map<std::string, std::string> tuning;  // settings of one method, from `--set NAME=VALUE`
   Checkpoint* checkpoint = nullptr;
+  // When a method that cannot honour a time limit gives up, by each rank's own clock.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
 };
 
 // What a method is given.
@@ -74,6 +77,9 @@ struct HidingPlan {
   std::vector<Edit> edits;
   std::optional<Database> rebuilt;
   MethodAccount account;
+
+  // A copy of this rank's rows as the plan leaves them.
+  Partition rows_after(const Partition& rows) const;
 };
 
 }  // namespace ruleveil

@@ -62,7 +62,7 @@ RowChanges summed(const Communicator& ranks, std::vector<ChangeCounts> by_thread
     changes.added += total.added[item];
   }
   std::ranges::stable_sort(changes.items, std::greater(),
-                           [](const ItemChange& item) { return item.removed + item.added; });
+                           [](const EditedItem& item) { return item.removed + item.added; });
   return changes;
 }
 

@@ -75,7 +75,7 @@ bool falls_with(const RuleView& rule, const RulePattern& secret) {
 }
 
 // What becomes of one side's rules on the other side.
-struct alignas(64) Findings {
+struct alignas(64) Fates {
   enum Figure { rules, sensitive, sensitive_left, vanished, unavoidable, figure_count };
 
   std::array<Count, figure_count> figures{};
@@ -96,10 +96,10 @@ class Crossing {
   }
 
   // Tasks go round the ranks, because the long itemsets, which have most of the rules, lie together.
-  Findings run(const Communicator& ranks) const {
+  Fates run(const Communicator& ranks) const {
     const auto itemsets = Count(other_counts_.size());
     const Count stride = itemsets_per_task * ranks.size();
-    std::vector<Findings> by_thread(thread_count());
+    std::vector<Fates> by_thread(thread_count());
     std::atomic<Count> seen = 0;
     ranks.agree([&] {
       parallel_for((itemsets + stride - 1) / stride, [&](Count task, int thread) {
@@ -108,21 +108,21 @@ class Crossing {
         criteria_.limits.check_rules(seen += scan(begin, end, by_thread[thread]));
       });
     });
-    Findings total;
-    for (const Findings& part : by_thread) {
+    Fates total;
+    for (const Fates& part : by_thread) {
       std::ranges::transform(total.figures, part.figures, total.figures.begin(), std::plus());
     }
     ranks.sum(total.figures);
-    criteria_.limits.check_rules(total.figures[Findings::rules]);
-    total.vanished_examples = least_of(ranks, by_thread, &Findings::vanished_examples);
-    total.kept_examples = least_of(ranks, by_thread, &Findings::kept_examples);
+    criteria_.limits.check_rules(total.figures[Fates::rules]);
+    total.vanished_examples = least_of(ranks, by_thread, &Fates::vanished_examples);
+    total.kept_examples = least_of(ranks, by_thread, &Fates::kept_examples);
     return total;
   }
 
  private:
   // Returns how many rules it saw.
-  Count scan(Count begin, Count end, Findings& findings) const {
-    const Count before = findings.figures[Findings::rules];
+  Count scan(Count begin, Count end, Fates& fates) const {
+    const Count before = fates.figures[Fates::rules];
     std::vector<const RulePattern*> nearby;
     Count current = -1;
     for_each_rule(from_.frequent, begin, end, from_.thresholds, criteria_.limits, [&](const RuleView& rule) {
@@ -132,38 +132,38 @@ class Crossing {
       }
       if (rule.whole_index != current) secrets_.find_within(from_.frequent.table()[rule.whole_index], nearby);
       current = rule.whole_index;
-      judge(rule, nearby, findings);
+      judge(rule, nearby, fates);
     });
-    return findings.figures[Findings::rules] - before;
+    return fates.figures[Fates::rules] - before;
   }
 
-  void judge(const RuleView& rule, const std::vector<const RulePattern*>& nearby, Findings& findings) const {
-    ++findings.figures[Findings::rules];
+  void judge(const RuleView& rule, const std::vector<const RulePattern*>& nearby, Fates& fates) const {
+    ++fates.figures[Fates::rules];
     const RuleCounts other = {other_counts_[rule.whole_index].whole, other_counts_[rule.antecedent_index].antecedent};
     const bool survives =
         other.whole >= to_.thresholds.min_count && to_.thresholds.confidence.reached_by(other.whole, other.antecedent);
     bool falls = false;
     for (const RulePattern* secret : nearby) {
       if (secret->matches(rule.antecedent, rule.consequent)) {
-        ++findings.figures[Findings::sensitive];
-        findings.figures[Findings::sensitive_left] += Count(survives);
+        ++fates.figures[Fates::sensitive];
+        fates.figures[Fates::sensitive_left] += Count(survives);
         return;
       }
       falls = falls || falls_with(rule, *secret);
     }
-    findings.figures[Findings::unavoidable] += Count(falls);
-    findings.figures[Findings::vanished] += Count(!survives);
+    fates.figures[Fates::unavoidable] += Count(falls);
+    fates.figures[Fates::vanished] += Count(!survives);
     if (survives) {
-      offer(findings.kept_examples, by_chance(rule), criteria_.examples);
+      offer(fates.kept_examples, by_chance(rule), criteria_.examples);
     } else {
-      offer(findings.vanished_examples, by_strength(rule), criteria_.examples);
+      offer(fates.vanished_examples, by_strength(rule), criteria_.examples);
     }
   }
 
-  std::vector<Example> least_of(const Communicator& ranks, const std::vector<Findings>& by_thread,
-                                std::vector<Example> Findings::*list) const {
+  std::vector<Example> least_of(const Communicator& ranks, const std::vector<Fates>& by_thread,
+                                std::vector<Example> Fates::*list) const {
     std::vector<Example> local;
-    for (const Findings& part : by_thread) {
+    for (const Fates& part : by_thread) {
       for (const Example& example : part.*list) offer(local, example, criteria_.examples);
     }
     std::vector<Example> least;
@@ -190,9 +190,9 @@ std::optional<RuleCounts> MinedSide::counts_of(const Rule& rule) const {
 RuleTally tally_rules(const Communicator& ranks, const MinedSide& data, const MinedSide& release, Item item_count,
                       const Criteria& criteria) {
   const SecretIndex secrets(criteria.secrets, item_count);
-  const Findings forward = Crossing(data, release, secrets, criteria).run(ranks);
-  const Findings backward = Crossing(release, data, secrets, criteria).run(ranks);
-  const auto fates = [&](const std::vector<Example>& examples, const ItemsetTable& table) {
+  const Fates forward = Crossing(data, release, secrets, criteria).run(ranks);
+  const Fates backward = Crossing(release, data, secrets, criteria).run(ranks);
+  const auto examples_of = [&](const std::vector<Example>& examples, const ItemsetTable& table) {
     std::vector<RuleFate> result;
     for (const Example& example : examples) {
       const ItemSpan antecedent = table[example.antecedent_index];
@@ -201,16 +201,16 @@ RuleTally tally_rules(const Communicator& ranks, const MinedSide& data, const Mi
     }
     return result;
   };
-  return {.rules = forward.figures[Findings::rules],
-          .release_rules = backward.figures[Findings::rules],
-          .sensitive = forward.figures[Findings::sensitive],
-          .sensitive_left = forward.figures[Findings::sensitive_left],
-          .lost = forward.figures[Findings::vanished],
-          .unavoidable = forward.figures[Findings::unavoidable],
-          .ghost = backward.figures[Findings::vanished],
-          .lost_examples = fates(forward.vanished_examples, data.frequent.table()),
-          .ghost_examples = fates(backward.vanished_examples, release.frequent.table()),
-          .kept_examples = fates(forward.kept_examples, data.frequent.table())};
+  return {.rules = forward.figures[Fates::rules],
+          .release_rules = backward.figures[Fates::rules],
+          .sensitive = forward.figures[Fates::sensitive],
+          .sensitive_left = forward.figures[Fates::sensitive_left],
+          .lost = forward.figures[Fates::vanished],
+          .unavoidable = forward.figures[Fates::unavoidable],
+          .ghost = backward.figures[Fates::vanished],
+          .lost_examples = examples_of(forward.vanished_examples, data.frequent.table()),
+          .ghost_examples = examples_of(backward.vanished_examples, release.frequent.table()),
+          .kept_examples = examples_of(forward.kept_examples, data.frequent.table())};
 }
 
 }  // namespace ruleveil

@@ -2,17 +2,13 @@
 
 #include <algorithm>
 
-#include "hiding/classic/borders.hpp"
 #include "mining/counting.hpp"
 
 namespace ruleveil {
-namespace {
 
 bool is_unknown(const std::string& name, const Dictionary& original) {
   return name.starts_with('?') && !original.find(name) && original.find(name.substr(1));
 }
-
-}  // namespace
 
 std::string unknown_name(const std::string& name) { return "?" + name; }
 
@@ -57,10 +53,6 @@ std::vector<RuleRange> count_ranges(const Communicator& ranks, const Readings& r
     ranges[rule] = {{certain[rule].whole, possible[rule].antecedent}, {possible[rule].whole, certain[rule].antecedent}};
   }
   return ranges;
-}
-
-std::vector<Count> possible_counts(const Communicator& ranks, const Readings& readings, const ItemsetTable& itemsets) {
-  return count_itemsets(ranks, readings.possible, classic::itemsets_of(itemsets));
 }
 
 }  // namespace ruleveil

@@ -11,14 +11,16 @@ namespace ruleveil {
 
 std::string unknown_name(const std::string& name);
 
+// A name counts as an unknown only if the original lacks it and has the item that it stands for.
+bool is_unknown(const std::string& name, const Dictionary& original);
+
 // The two extreme readings of a blocked release, row for row and over the same items.
 struct Readings {
   Database certain;    // every unknown is absent
   Partition possible;  // every unknown is present
 };
 
-// Nothing for a release without unknowns. A name counts as an unknown only if the original lacks it and has the item
-// that it stands for. The readings' dictionary has those items in place of the unknowns.
+// Nothing for a release without unknowns. The readings' dictionary has the items in place of their unknowns.
 std::optional<Readings> readings_of(const Database& release, const Dictionary& original);
 
 // The counts that make a rule weakest and strongest. It is certain if it holds with `least`.
@@ -31,8 +33,5 @@ struct RuleRange {
 
 // Collective.
 std::vector<RuleRange> count_ranges(const Communicator& ranks, const Readings& readings, std::span<const Rule> rules);
-
-// The rows that may hold each itemset of the table. Collective.
-std::vector<Count> possible_counts(const Communicator& ranks, const Readings& readings, const ItemsetTable& itemsets);
 
 }  // namespace ruleveil

@@ -1,13 +1,24 @@
 #include "hiding/verdict.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace ruleveil {
 
 Count RowChanges::net() const {
   Count total = 0;
-  for (const ItemChange& item : items) total += std::abs(item.added - item.removed);
+  for (const EditedItem& item : items) total += std::abs(item.added - item.removed);
   return total;
+}
+
+std::vector<Count> Verdict::exposed_lines() const {
+  const Thresholds lowered = release_stated.lowered_by(margin);
+  const auto holds = [&](const RuleFate& rule) { return lowered.holds(*rule.after); };
+  std::vector<Count> lines;
+  for (const PatternFate& secret : secrets) {
+    if (std::ranges::any_of(secret.rules, holds)) lines.push_back(secret.pattern.line);
+  }
+  return lines;
 }
 
 Ratios ratios_of(const Verdict& verdict) {

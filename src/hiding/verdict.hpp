@@ -51,7 +51,7 @@ struct RuleTally {
   Count kept() const { return rules - sensitive - lost; }
 };
 
-struct ItemChange {
+struct EditedItem {
   std::string name;
   Count removed = 0;
   Count added = 0;
@@ -64,7 +64,7 @@ struct RowChanges {
   Count rows_changed = 0;
   Count unknowns = 0;             // of the added items, those that only mark a cell as unknown
   Count blocked = 0;              // of the removed items, those that gave way to such a mark
-  std::vector<ItemChange> items;  // those that were edited, the most edited first
+  std::vector<EditedItem> items;  // those that were edited, the most edited first
 
   // The rises and falls in the items' counts, which do not depend on the order of the rows.
   Count net() const;
@@ -97,6 +97,8 @@ struct Verdict {
 
   bool is_hidden() const { return visible == 0 && within_margin == 0; }
   bool is_sound() const { return is_hidden() && broken_keeps.empty(); }
+  // The lines of the secrets that are visible or within the margin.
+  std::vector<Count> exposed_lines() const;
 };
 
 // The ratios of the literature, each zero when it has nothing to count.

@@ -181,7 +181,7 @@ Verdict Baseline::judge(Runtime& runtime, const Database& release, RowChanges ch
                   .margin = criteria_.margin,
                   .changes = std::move(changes)};
   ItemsetTable table = mine_lowered(runtime, known, criteria_);
-  std::vector<Count> possible = readings ? possible_counts(ranks, *readings, table) : std::vector<Count>();
+  std::vector<Count> possible = readings ? recount(ranks, readings->possible, table) : std::vector<Count>();
   Renumbering(known.dictionary, verdict.dictionary).apply(table.items);
   const ItemsetIndex frequent(table);
   const MinedSide after{frequent, verdict.release_stated, std::move(possible)};

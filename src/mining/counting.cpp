@@ -94,6 +94,12 @@ std::vector<Count> count_itemsets(const Communicator& ranks, const Partition& ro
   return total;
 }
 
+std::vector<Count> recount(const Communicator& ranks, const Partition& rows, const ItemsetTable& table) {
+  std::vector<Itemset> itemsets(table.size());
+  for (Count index = 0; index < table.size(); ++index) itemsets[index].assign(table[index].begin(), table[index].end());
+  return count_itemsets(ranks, rows, itemsets);
+}
+
 std::vector<RuleCounts> count_rules(const Communicator& ranks, const Partition& rows, std::span<const Rule> rules) {
   std::vector<Itemset> itemsets;
   for (const Rule& rule : rules) {

@@ -15,6 +15,8 @@ struct RuleView {
   Count whole_index = 0;  // positions in the table
   Count antecedent_index = 0;
   RuleCounts counts;
+
+  Rule rule() const { return {{antecedent.begin(), antecedent.end()}, {consequent.begin(), consequent.end()}}; }
 };
 
 // Visits, in a fixed order, the rules that hold and whose whole is one of the itemsets `begin` to `end` - 1. The

@@ -149,7 +149,7 @@ Json account_json(const MethodAccount& account) {
 
 Json details_json(const Verdict& verdict) {
   const auto rule = [&](const RuleFate& fate) { return rule_json(fate, verdict); };
-  const auto item = [](const ItemChange& change) {
+  const auto item = [](const EditedItem& change) {
     return Json{{"item", change.name}, {"removed", change.removed}, {"added", change.added}};
   };
   return {{"secrets", secrets_json(verdict)},

@@ -67,7 +67,7 @@ void add_cell_rows(const Verdict& verdict, Table& table) {
 // A table's items are named `column=value`.
 std::string edited_columns(const RowChanges& changes) {
   std::set<std::string> columns;
-  for (const ItemChange& item : changes.items) columns.insert(printable(item.name.substr(0, item.name.find('='))));
+  for (const EditedItem& item : changes.items) columns.insert(printable(item.name.substr(0, item.name.find('='))));
   return columns.empty() ? "" : fmt::format("Edited columns: {}\n", fmt::join(columns, ", "));
 }
 

@@ -46,20 +46,22 @@ std::vector<Candidate> eligible_rules(const ItemsetIndex& frequent, Count itemse
 void for_own_itemsets(const Communicator& ranks, const ItemsetIndex& frequent,
                       const std::function<void(Count itemset, int thread)>& visit) {
   const auto share = ranks.share_of(frequent.table().size());
-  parallel_blocks(share.end - share.begin, itemsets_per_task, [&](Count begin, Count end, int thread) {
-    for (Count place = begin; place < end; ++place) visit(share.begin + place, thread);
+  ranks.agree([&] {
+    parallel_blocks(share.end - share.begin, itemsets_per_task, [&](Count begin, Count end, int thread) {
+      for (Count place = begin; place < end; ++place) visit(share.begin + place, thread);
+    });
   });
 }
 
 // The eligible rules of one cohesion level, or of several.
-struct Tally {
+struct LevelTally {
   Count itemsets = 0;
   Count rules = 0;
   Count most_owed = 0;
   double worst = std::numeric_limits<double>::max();
   double best = 0;
 
-  void add(const Tally& other) {
+  void add(const LevelTally& other) {
     itemsets += other.itemsets;
     rules += other.rules;
     most_owed = std::max(most_owed, other.most_owed);
@@ -69,19 +71,19 @@ struct Tally {
 };
 
 // Element t covers the rules that are candidates at threshold t.
-std::vector<Tally> tally_by_threshold(const Communicator& ranks, const ItemsetIndex& frequent, Count rows,
-                                      const SelectionRequest& request) {
+std::vector<LevelTally> tally_by_threshold(const Communicator& ranks, const ItemsetIndex& frequent, Count rows,
+                                           const SelectionRequest& request) {
   constexpr Count levels = first_threshold + 1;
-  std::vector<Tally> by_thread(thread_count() * levels);
+  std::vector<LevelTally> by_thread(thread_count() * levels);
   for_own_itemsets(ranks, frequent, [&](Count itemset, int thread) {
-    Tally tally{.itemsets = 1};
+    LevelTally tally{.itemsets = 1};
     for (const Candidate& rule : eligible_rules(frequent, itemset, rows, request)) {
       tally.add({0, 1, rule.owed, rule.fitness, rule.fitness});
     }
     if (tally.rules > 0) by_thread[thread * levels + cohesion_level(frequent, itemset)].add(tally);
   });
-  std::vector<Tally> tallies(levels);
-  const std::vector<Tally> parts = ranks.all_gather(by_thread);
+  std::vector<LevelTally> tallies(levels);
+  const std::vector<LevelTally> parts = ranks.all_gather(by_thread);
   for (std::size_t part = 0; part < parts.size(); ++part) tallies[part % levels].add(parts[part]);
   for (Count level = first_threshold; level > 0; --level) tallies[level - 1].add(tallies[level]);
   return tallies;
@@ -108,12 +110,12 @@ Fraction relative_frequency(const ItemsetIndex& frequent, Count itemset, Item it
 
 Candidates find_candidates(const Communicator& ranks, const ItemsetIndex& frequent, Count rows,
                            const SelectionRequest& request) {
-  const std::vector<Tally> tallies = tally_by_threshold(ranks, frequent, rows, request);
+  const std::vector<LevelTally> tallies = tally_by_threshold(ranks, frequent, rows, request);
   const Count pool = request.pool.value_or(itemsets_per_rule * request.count);
   Count threshold = first_threshold;
   while (threshold > 0 && tallies[threshold].itemsets < pool) --threshold;
 
-  const Tally& all = tallies.front();
+  const LevelTally& all = tallies.front();
   std::vector<std::vector<Ranked>> by_thread(thread_count());
   for_own_itemsets(ranks, frequent, [&](Count itemset, int thread) {
     if (cohesion_level(frequent, itemset) < threshold) return;

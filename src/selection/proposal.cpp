@@ -64,9 +64,7 @@ void list_near_duplicates(const Communicator& ranks, const Partition& rows, cons
     const std::function<void(const RuleView&)> note = [&](const RuleView& other) {
       if (taken.contains({other.whole_index, other.antecedent_index})) return;
       ++rule.near_duplicates;
-      if (rule.shortest_duplicates.size() == ProposedRule::most_listed) return;
-      rule.shortest_duplicates.push_back(
-          {{other.antecedent.begin(), other.antecedent.end()}, {other.consequent.begin(), other.consequent.end()}});
+      if (rule.shortest_duplicates.size() < ProposedRule::most_listed) rule.shortest_duplicates.push_back(other.rule());
     };
     for (const Count itemset : near_itemsets(ranks, rows, frequent, rule.scores.whole, request)) {
       for_each_rule(frequent, itemset, itemset + 1, request.thresholds, request.limits, note);

@@ -29,9 +29,16 @@ void check_rows(const Partition& rows, const Dictionary& dictionary) {
   }
 }
 
+bool is_share(Fraction share) {
+  return share.denominator > 0 && share.numerator >= 0 && share.numerator <= share.denominator;
+}
+
 void check_job(const Communicator& ranks, const Database& data, const StatedThresholds& thresholds) {
   if (ranks.sum(data.rows.size()) != data.rows.total_rows) throw input_error("make a database with Solver::adopt");
   if (!thresholds.confidence) throw input_error("the thresholds need a confidence");
+  if (!is_share(*thresholds.confidence) || !is_share(thresholds.support.value_or(Fraction{}))) {
+    throw input_error("the support and the confidence must be fractions from 0 to 1");
+  }
 }
 
 Criteria criteria_for(const Database& data, const StatedThresholds& thresholds, const std::vector<Rule>& secrets) {
@@ -112,9 +119,7 @@ std::vector<MinedRule> Solver::mine(const Database& data, const StatedThresholds
       mine_frequent(state_->runtime, data.rows, data.dictionary.size(), exact.least_count(), limits);
   std::vector<MinedRule> rules;
   for_each_rule(ItemsetIndex(frequent), 0, frequent.size(), exact, limits, [&](const RuleView& view) {
-    rules.push_back(
-        {{{view.antecedent.begin(), view.antecedent.end()}, {view.consequent.begin(), view.consequent.end()}},
-         view.counts});
+    rules.push_back({view.rule(), view.counts});
     limits.check_rules(Count(rules.size()));
   });
   return rules;
@@ -124,6 +129,9 @@ Release Solver::hide(const Database& data, const StatedThresholds& thresholds, c
                      const HidingOptions& options) {
   Runtime& runtime = state_->runtime;
   check_job(runtime.ranks, data, thresholds);
+  if (!is_share(options.margin) || options.margin.numerator == options.margin.denominator) {
+    throw input_error("the margin must be a fraction from 0 to less than 1");
+  }
   Criteria criteria = criteria_for(data, thresholds, secrets);
   criteria.margin = options.margin;
   const HidingRequest request{.method = options.method,

@@ -26,7 +26,7 @@ Error method_fault(const HidingRequest& request, const std::string& fault) {
 // Those of the data's items that the release changes.
 Itemset edited_items(const RowChanges& changes, const Dictionary& dictionary) {
   Itemset items;
-  for (const ItemChange& change : changes.items) {
+  for (const EditedItem& change : changes.items) {
     if (const auto item = dictionary.find(change.name)) items.push_back(*item);
   }
   normalize(items);

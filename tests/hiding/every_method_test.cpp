@@ -60,6 +60,25 @@ TEST_CASE("no method leaves a sensitive rule or an empty row, and ranks do not c
   }
 }
 
+TEST_CASE("a method without a time limit of its own gives up at a deadline that one rank has passed", "[ranks]") {
+  Trial trial;
+  trial.request.deadline = std::chrono::steady_clock::now() + std::chrono::hours(world().is_root() ? -1 : 1);
+  for (const HidingMethod& method : hiding_methods()) {
+    CAPTURE(method.name);
+    if (method.honours.time_limit) continue;
+    CHECK_THROWS_WITH(run_trial(trial, std::string(method.name), world()), "ran out of time; raise --time-limit");
+  }
+}
+
+TEST_CASE("a method rebuilds the rows only if it says so") {
+  for (const HidingMethod& method : hiding_methods()) {
+    CAPTURE(method.name);
+    Dealt dealt(Communicator(), {});
+    if (method.honours.time_limit) dealt.request.effort = 0.002;
+    CHECK(dealt.plan(std::string(method.name)).rebuilt.has_value() == (method.plan_kind == PlanKind::rebuilt));
+  }
+}
+
 TEST_CASE("no method changes data whose secrets are hidden already") {
   Trial trial;
   trial.secrets = {rule_of("d>c"), rule_of("x>y")};

@@ -112,8 +112,10 @@ TEST_CASE("the borders are those of brute force") {
     for (const auto& [items, count] : brute_force_itemsets(trial.rows, 2)) itemsets.append(items, count);
     const auto borders = classic::borders_of(itemsets, trial.thresholds_for(trial.rows).min_count,
                                              {{trial.secrets[0].whole()}, {trial.secrets[1].whole()}});
-    const Rows positive = classic::itemsets_of(borders.positive);
-    CHECK(Family(positive.begin(), positive.end()) == maximal_of(kept_of(trial)));
+    Family positive;
+    for (Count set = 0; set < borders.positive.size(); ++set)
+      positive.emplace(borders.positive[set].begin(), borders.positive[set].end());
+    CHECK(positive == maximal_of(kept_of(trial)));
   }
 }
 

@@ -1,36 +1,25 @@
 #include <algorithm>
 
-#include "hiding/hide.hpp"
-#include "mining/frequent.hpp"
 #include "support/catch.hpp"
-#include "support/examples.hpp"
 #include "support/world.hpp"
+#include "trial.hpp"
 
 using namespace ruleveil;
 using namespace ruleveil::test;
 
 namespace {
 
-struct Release {
-  Rows rows;
-  MethodAccount account;
-};
-
 // In a table, the letters form columns of three values.
 constexpr Item values_of_column = 3;
 
-Release hide(const Communicator& ranks, const Rows& rows, const HidingRequest& request, bool table = false) {
-  Runtime runtime = runtime_on(ranks);
-  Database data = database_of(ranks, rows);
-  for (Item item = 0; table && item < data.dictionary.size(); ++item) {
-    data.columns.of_item.push_back(item / values_of_column);
-    data.columns.names.resize(item / values_of_column + 1, "column");
+TrialResult hide(const Communicator& ranks, const Rows& rows, const HidingRequest& request, bool table = false) {
+  Trial trial(rows, {}, 1, {});
+  trial.request = request;
+  for (Item item = 0; table && item < 26; ++item) {
+    trial.columns.of_item.push_back(item / values_of_column);
+    trial.columns.names.resize(item / values_of_column + 1, "column");
   }
-  const Count least = request.thresholds.for_rows(Count(rows.size())).lowered_by(request.margin).least_count();
-  const ItemsetTable frequent = mine_frequent(runtime, data.rows, data.dictionary.size(), least, request.limits);
-  const HidingPlan plan = plan_hiding(runtime, data, ItemsetIndex(frequent), request);
-  apply_edits(plan.edits, data.rows);
-  return {gathered(ranks, data.rows), plan.account};
+  return run_trial(trial, request.method, ranks);
 }
 
 HidingRequest request_for(const std::vector<Rule>& secrets, Count min_count, Fraction confidence) {
@@ -78,7 +67,7 @@ Count edits_between(const Rows& data, const Rows& release) {
   return Count(edits);
 }
 
-void check_against_mining(const HidingRequest& request, const Rows& data, const Release& release) {
+void check_against_mining(const HidingRequest& request, const Rows& data, const TrialResult& release) {
   CHECK(hides(request, release.rows));
   CHECK(release.account.convergence.back().side_effects == side_effects(request, data, release.rows));
   CHECK(release.account.convergence.back().edits == edits_between(data, release.rows));
@@ -110,7 +99,7 @@ TEST_CASE("the ledger's score equals that of mining afresh, on any number of ran
     if (seed % 3 == 0) request.edits = EditKinds::both;
     if (seed % 5 == 0) request.margin = {1, 10};
     CAPTURE(seed);
-    const Release release = hide(world(), data, request);
+    const TrialResult release = hide(world(), data, request);
     check_against_mining(request, data, release);
     CHECK(release.rows == hide({}, data, request).rows);
   }
@@ -125,7 +114,7 @@ TEST_CASE("debts too large for the pool are paid in bulk, exactly and on any num
     HidingRequest request = random_request(random, data, 70, 3);
     request.tuning["pool"] = "40";
     CAPTURE(seed);
-    const Release release = hide(world(), data, request, table);
+    const TrialResult release = hide(world(), data, request, table);
     check_against_mining(request, data, release);
     CHECK(release.rows == hide({}, data, request, table).rows);
   }
@@ -137,7 +126,7 @@ TEST_CASE("replacing leaves no blank and no pair of values that the data lacks",
     const Rows data = random_table(random, 120, 5);
     const HidingRequest request = random_request(random, data, 18, 2);
     CAPTURE(seed);
-    const Release release = hide(world(), data, request, true);
+    const TrialResult release = hide(world(), data, request, true);
     check_against_mining(request, data, release);
     const auto seen = brute_force_itemsets(data, 1);
     CHECK(std::ranges::all_of(release.rows, [](const Itemset& row) { return row.size() == 5; }));
@@ -159,7 +148,7 @@ TEST_CASE("a replacement neither follows a stray row nor makes a rare value comm
   data.push_back(items_of("af"));
   CHECK_THROWS_WITH(hide({}, data, request, true), Catch::Matchers::StartsWith("no replacement can hide"));
   request.tuning["growth"] = "1000";
-  const Release release = hide({}, data, request, true);
+  const TrialResult release = hide({}, data, request, true);
   check_against_mining(request, data, release);
   CHECK(std::ranges::count(release.rows, items_of("ae")) == 1);
 }
@@ -202,7 +191,7 @@ TEST_CASE("kept rules survive and frozen items stay, or the clash is named") {
   HidingRequest request = request_for({rule_of("a>b"), rule_of("e>c")}, 3, {7, 10});
   request.frozen = items_of("b");
   request.keep = {{.named = rule_of("c>a"), .line = 4}};
-  const Release release = hide({}, data, request);
+  const TrialResult release = hide({}, data, request);
   check_against_mining(request, data, release);
   CHECK(brute_force_rules(release.rows, stated(request)).contains(rule_of("c>a")));
   for (std::size_t row = 0; row < data.size(); ++row) CHECK(contains(data[row], 1) == contains(release.rows[row], 1));
@@ -224,7 +213,7 @@ TEST_CASE("insertions can hide a rule whose items may not leave a row") {
   request.thresholds.min_count = 4;
   CHECK_THROWS_WITH(hide({}, data, request), Catch::Matchers::StartsWith("no edits were found that keep"));
   request.edits = EditKinds::both;
-  const Release release = hide({}, data, request);
+  const TrialResult release = hide({}, data, request);
   check_against_mining(request, data, release);
   CHECK(side_effects(request, data, release.rows) == 0);
 }

@@ -1,48 +1,16 @@
 #include <algorithm>
 
-#include "hiding/method.hpp"
 #include "hiding/published/gene_scorer.hpp"
-#include "mining/frequent.hpp"
 #include "support/catch.hpp"
-#include "support/examples.hpp"
 #include "support/world.hpp"
+#include "trial.hpp"
 
 namespace ruleveil::test {
 namespace {
 
-struct Example {
-  Rows rows = rows_of("abc abcd abd abce ab acd bce cde bd ace");
-  std::vector<Rule> secrets = {rule_of("a>b"), rule_of("e>c")};
-  Thresholds thresholds = {3, {7, 10}, {}};
-};
-
-// An example, dealt to some ranks.
-struct Dealt {
-  Dealt(const Communicator& ranks, const Example& example)
-      : runtime(runtime_on(ranks)),
-        data(database_of(ranks, example.rows)),
-        table(mine_frequent(runtime, data.rows, 26, example.thresholds.min_count, {})),
-        index(table),
-        problem{request, data, index, example.thresholds, example.thresholds, example.secrets} {}
-
-  Rows after(const std::vector<Edit>& edits) const {
-    Partition rows = data.rows;
-    apply_edits(edits, rows);
-    return gathered(runtime.ranks, rows);
-  }
-  HidingPlan plan(std::string_view method) { return hiding_method(method).plan(runtime, problem); }
-
-  Runtime runtime;
-  HidingRequest request;
-  Database data;
-  ItemsetTable table;
-  ItemsetIndex index;
-  HidingProblem problem;
-};
-
-Example random_example(Random& random) {
-  Example example{random_rows(random, 60, 6, 0.6), {}, {6, {6, 10}, {}}};
-  const std::set<Rule> rules = brute_force_rules(example.rows, example.thresholds);
+Trial random_example(Random& random) {
+  Trial example{random_rows(random, 60, 6, 0.6), {}, 6, {6, 10}};
+  const std::set<Rule> rules = brute_force_rules(example.rows, example.thresholds_for(example.rows));
   example.secrets.assign(rules.begin(), rules.end());
   random.shuffle(example.secrets);
   example.secrets.resize(std::min<std::size_t>(3, rules.size()));
@@ -50,16 +18,14 @@ Example random_example(Random& random) {
   return example;
 }
 
-Objectives objectives_by_mining(const Example& example, const Rows& release) {
+Objectives objectives_by_mining(const Trial& example, const Rows& release) {
+  const Thresholds thresholds = example.thresholds_for(release);
   const auto slack = [&](const Rule& rule) {
-    const auto rows_with = [&](const Itemset& items) {
-      return std::ranges::count_if(release, [&](const Itemset& row) { return contains_all(row, items); });
-    };
-    return example.thresholds.slack({rows_with(rule.whole()), rows_with(rule.antecedent)});
+    return thresholds.slack({rows_holding(release, rule.whole()), rows_holding(release, rule.antecedent)});
   };
   Objectives scores(objective::count);
-  std::set<Rule> before = brute_force_rules(example.rows, example.thresholds);
-  std::set<Rule> after = brute_force_rules(release, example.thresholds);
+  std::set<Rule> before = brute_force_rules(example.rows, thresholds);
+  std::set<Rule> after = brute_force_rules(release, thresholds);
   for (const Rule& secret : example.secrets) {
     before.erase(secret);
     scores[objective::visible] += Count(after.erase(secret));
@@ -95,7 +61,7 @@ TEST_CASE("enumerating the running example's genes gives its published front", "
 }
 
 TEST_CASE("both published cuckoos reach the running example's optimum") {
-  const Example example;
+  const Trial example;
   Dealt dealt(Communicator(), example);
   dealt.request.tuning = {{"row-limit", "off"}, {"dsr-start", "off"}};
   for (dealt.request.seed = 1; dealt.request.seed <= 5; ++dealt.request.seed) {
@@ -111,7 +77,7 @@ TEST_CASE("both published cuckoos reach the running example's optimum") {
 TEST_CASE("a cuckoo's objectives equal those from mining again", "[ranks]") {
   Random random({GENERATE(1U, 2U, 3U, 4U)});
   const Count insertion_rows = GENERATE(0, 4);
-  const Example example = random_example(random);
+  const Trial example = random_example(random);
   Dealt dealt(world(), example);
   const GenePool pool = choose_genes(world(), dealt.problem, {random.chance(0.5), insertion_rows});
   REQUIRE(pool.insertion_rows == insertion_rows);
@@ -128,7 +94,7 @@ TEST_CASE("a cuckoo's objectives equal those from mining again", "[ranks]") {
 }
 
 TEST_CASE("a rule that holds in no chunk alone still counts as visible", "[ranks]") {
-  Dealt dealt(world(), {rows_of("ab ab c c c c c c c c ab ab ab ab ab a a a a c"), {rule_of("a>b")}, {6, {6, 10}, {}}});
+  Dealt dealt(world(), {rows_of("ab ab c c c c c c c c ab ab ab ab ab a a a a c"), {rule_of("a>b")}, 6, {6, 10}});
   const GenePool pool = choose_genes(world(), dealt.problem, {.row_limit = true});
   CHECK(pool.genes.size() == 3);
   const BitString untouched(3);
@@ -137,12 +103,12 @@ TEST_CASE("a rule that holds in no chunk alone still counts as visible", "[ranks
 
 TEST_CASE("the published cuckoos give one sound answer on any number of ranks", "[ranks]") {
   Random random({7});
-  const Example two_rows{rows_of("ab ab"), {rule_of("a>b"), rule_of("b>a")}, {1, {1, 2}, {}}};
-  for (const Example& example : {random_example(random), two_rows}) {
+  const Trial two_rows{rows_of("ab ab"), {rule_of("a>b"), rule_of("b>a")}, 1, {1, 2}};
+  for (const Trial& example : {random_example(random), two_rows}) {
     Dealt alone(Communicator(), example);
     Dealt shared(world(), example);
     alone.request.tuning = shared.request.tuning = {{"insertion", "on"}, {"iterations", "8"}};
-    for (const std::string_view method : {"coa4arh", "pbse-qp-icoa"}) {
+    for (const char* method : {"coa4arh", "pbse-qp-icoa"}) {
       const Rows release = shared.after(shared.plan(method).edits);
       CHECK(release == alone.after(alone.plan(method).edits));
       CHECK(objectives_by_mining(example, release)[objective::visible] == 0);
@@ -152,7 +118,7 @@ TEST_CASE("the published cuckoos give one sound answer on any number of ranks", 
 }
 
 TEST_CASE("DSR finishes a search that leaves a rule visible, and the account says so") {
-  const Example example{Rows(30, items_of("ab")), {rule_of("a>b")}, {1, {1, 100}, {}}};
+  const Trial example{Rows(30, items_of("ab")), {rule_of("a>b")}, 1, {1, 100}};
   Dealt dealt(Communicator(), example);
   dealt.request.tuning = {{"dsr-start", "off"}, {"iterations", "0"}};
   const HidingPlan plan = dealt.plan("coa4arh");
@@ -161,7 +127,7 @@ TEST_CASE("DSR finishes a search that leaves a rule visible, and the account say
 }
 
 TEST_CASE("with no rule to hide, the published cuckoos change nothing") {
-  Dealt dealt(Communicator(), {.secrets = {rule_of("d>e")}});
+  Dealt dealt(Communicator(), {Trial().rows, {rule_of("d>e")}, 3, {7, 10}});
   CHECK(dealt.plan("pbse-qp-icoa").edits.empty());
 }
 

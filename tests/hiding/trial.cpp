@@ -14,6 +14,11 @@ Trial::Trial() {
   request.margin = {};
 }
 
+Trial::Trial(Rows some_rows, std::vector<Rule> some_secrets, Count min_count, Fraction confidence)
+    : rows(std::move(some_rows)),
+      secrets(std::move(some_secrets)),
+      request{.thresholds = {std::nullopt, min_count, confidence}, .margin = {}} {}
+
 Thresholds Trial::thresholds_for(const Rows& some_rows) const {
   return request.thresholds.for_rows(Count(some_rows.size())).lowered_by(request.margin);
 }
@@ -34,20 +39,37 @@ Trial random_trial(Random& random, Count rows, Item items) {
   return trial;
 }
 
-TrialResult run_trial(const Trial& trial, const std::string& method, const Communicator& ranks) {
-  Runtime runtime = runtime_on(ranks);
-  Database data = database_of(ranks, trial.rows);
+Dealt::Dealt(const Communicator& ranks, const Trial& trial)
+    : runtime(runtime_on(ranks)),
+      request(trial.request),
+      data(database_of(ranks, trial.rows)),
+      table(mine_frequent(runtime, data.rows, data.dictionary.size(), trial.thresholds_for(trial.rows).least_count(),
+                          request.limits)),
+      index(table),
+      problem{request,
+              data,
+              index,
+              request.thresholds.for_rows(data.rows.total_rows),
+              trial.thresholds_for(trial.rows),
+              trial.secrets} {
   data.columns = trial.columns;
-  HidingRequest request = trial.request;
-  request.method = method;
   for (const Rule& rule : trial.secrets) request.secrets.push_back({rule});
-  const ItemsetTable frequent =
-      mine_frequent(runtime, data.rows, data.dictionary.size(), trial.thresholds_for(trial.rows).least_count(), {});
-  const HidingPlan plan = plan_hiding(runtime, data, ItemsetIndex(frequent), request);
+}
 
-  Database release = plan.rebuilt.value_or(data);
-  apply_edits(plan.edits, release.rows);
-  const Readings readings = readings_of(release, data.dictionary).value_or(Readings{release, release.rows});
+HidingPlan Dealt::plan(const std::string& method) {
+  request.method = method;
+  return plan_hiding(runtime, data, index, request);
+}
+
+Rows Dealt::after(const std::vector<Edit>& edits) const {
+  return gathered(runtime.ranks, HidingPlan{edits}.rows_after(data.rows));
+}
+
+TrialResult run_trial(const Trial& trial, const std::string& method, const Communicator& ranks) {
+  Dealt dealt(ranks, trial);
+  const HidingPlan plan = dealt.plan(method);
+  const Database release = plan.rebuilt.value_or(Database{dealt.data.dictionary, plan.rows_after(dealt.data.rows)});
+  const Readings readings = readings_of(release, dealt.data.dictionary).value_or(Readings{release, release.rows});
   return {gathered(ranks, readings.certain.rows), gathered(ranks, readings.possible), plan.account};
 }
 

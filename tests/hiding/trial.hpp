@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hiding/problem.hpp"
+#include "parallel/runtime.hpp"
 #include "support/examples.hpp"
 
 // Running a method on a small database, and judging its release by plain counting.
@@ -9,6 +10,7 @@ namespace ruleveil::test {
 // By default the worked example of the methods, with a support of 30% and a confidence of 70%.
 struct Trial {
   Trial();
+  Trial(Rows some_rows, std::vector<Rule> some_secrets, Count min_count, Fraction confidence);
 
   Rows rows = rows_of("abc abcd abd abce ab acd bce cde bd ace");
   std::vector<Rule> secrets = {rule_of("a>b"), rule_of("e>c")};
@@ -20,6 +22,21 @@ struct Trial {
 
 // A few dozen rows or fewer, and up to three secrets, of which one may not hold.
 Trial random_trial(Random& random, Count rows, Item items);
+
+// A trial, dealt to some ranks and mined.
+struct Dealt {
+  Dealt(const Communicator& ranks, const Trial& trial);
+
+  HidingPlan plan(const std::string& method);
+  Rows after(const std::vector<Edit>& edits) const;
+
+  Runtime runtime;
+  HidingRequest request;
+  Database data;
+  ItemsetTable table;
+  ItemsetIndex index;
+  HidingProblem problem;  // for the parts of a method
+};
 
 struct TrialResult {
   Rows rows;      // what they are certain to hold

@@ -42,8 +42,7 @@ ItemsetTable maximal_sets(const ItemsetTable& family) {
 // The sensitive rules that hold after the plan, by position.
 std::vector<std::size_t> holding_after(const Communicator& ranks, const HidingProblem& problem,
                                        const HidingPlan& plan) {
-  Partition rows = plan.rebuilt ? plan.rebuilt->rows : problem.data.rows;
-  apply_edits(plan.edits, rows);
+  const Partition rows = plan.rows_after(problem.data.rows);
   const Thresholds lowered = problem.request.thresholds.for_rows(rows.total_rows).lowered_by(problem.lowered.margin);
   const std::vector<RuleCounts> counts = count_rules(ranks, rows, problem.sensitive);
   std::vector<std::size_t> holding;
@@ -66,12 +65,6 @@ Borders borders_of(const ItemsetTable& frequent, Count min_count, std::vector<Se
   return borders;
 }
 
-std::vector<Itemset> itemsets_of(const ItemsetTable& table) {
-  std::vector<Itemset> sets(table.size());
-  for (Count set = 0; set < table.size(); ++set) sets[set].assign(table[set].begin(), table[set].end());
-  return sets;
-}
-
 bool has_kept_subsets(const ItemsetIndex& kept, ItemSpan itemset) {
   return itemset.size() == 1 || std::ranges::all_of(itemset, [&](Item item) {
            return kept.find(without(itemset, {&item, 1})).has_value();
@@ -79,7 +72,7 @@ bool has_kept_subsets(const ItemsetIndex& kept, ItemSpan itemset) {
 }
 
 Count border_losses(const Communicator& ranks, const Borders& borders, const Partition& release, Count min_count) {
-  const std::vector<Count> counts = count_itemsets(ranks, release, itemsets_of(borders.positive));
+  const std::vector<Count> counts = recount(ranks, release, borders.positive);
   return std::ranges::count_if(counts, [&](Count count) { return count < min_count; });
 }
 

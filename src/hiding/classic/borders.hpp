@@ -20,8 +20,6 @@ struct Borders {
 
 Borders borders_of(const ItemsetTable& frequent, Count min_count, std::vector<SensitiveSet> sensitive);
 
-std::vector<Itemset> itemsets_of(const ItemsetTable& table);
-
 // Whether all subsets one item shorter are kept. An itemset that is not kept itself is then in the negative border.
 bool has_kept_subsets(const ItemsetIndex& kept, ItemSpan itemset);
 

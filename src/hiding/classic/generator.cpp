@@ -157,8 +157,8 @@ class Generator {
     }
   }
 
-  Tally rows() const {
-    Tally tally;
+  RowTally rows() const {
+    RowTally tally;
     for (const Run& run : runs_) tally[run.items] += run.copies;
     return tally;
   }
@@ -213,15 +213,22 @@ class Generator {
 
 }  // namespace
 
-Tally generate_rows(const ItemsetTable& kept, const GeneratorGoal& goal) {
+RowTally generate_rows(const ItemsetTable& kept, const GeneratorGoal& goal,
+                       const std::function<void()>& between_steps) {
   std::vector<Count> order(kept.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](Count set) {
     return std::tuple(-Count(kept[set].size()), kept.counts[set], Itemset(kept[set].begin(), kept[set].end()));
   });
   Generator generator(kept, goal);
-  for (const Count set : order) generator.raise(kept[set], goal.min_count, false);
-  for (const Count set : order) generator.raise(kept[set], kept.counts[set], kept[set].size() == 1);
+  for (const Count set : order) {
+    between_steps();
+    generator.raise(kept[set], goal.min_count, false);
+  }
+  for (const Count set : order) {
+    between_steps();
+    generator.raise(kept[set], kept.counts[set], kept[set].size() == 1);
+  }
   return generator.rows();
 }
 

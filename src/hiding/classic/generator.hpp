@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hiding/classic/tally.hpp"
+#include "hiding/classic/row_tally.hpp"
 
 namespace ruleveil::classic {
 
@@ -12,7 +12,7 @@ struct GeneratorGoal {
 };
 
 // Rows, some perhaps empty, whose counts come as near to those of `kept` as a greedy choice gets. It sees nothing else
-// of the data. `kept` must hold every subset of its members.
-Tally generate_rows(const ItemsetTable& kept, const GeneratorGoal& goal);
+// of the data. `kept` must hold every subset of its members. `between_steps` may throw, to give up.
+RowTally generate_rows(const ItemsetTable& kept, const GeneratorGoal& goal, const std::function<void()>& between_steps);
 
 }  // namespace ruleveil::classic

@@ -7,7 +7,7 @@
 #include <limits>
 #include <memory>
 
-#include "hiding/classic/tally.hpp"
+#include "hiding/bounds.hpp"
 
 namespace ruleveil::classic {
 namespace {
@@ -19,6 +19,13 @@ constexpr double tolerance = 1e-6;
 int node_limit(Count terms, double effort) {
   const double nodes = std::clamp(2e7 / double(terms + 1), 300.0, 20'000.0);
   return int(std::clamp(nodes * effort, 1.0, 1e9));
+}
+
+// The solver stops just after the deadline, so that an answer which was cut short is never used.
+void set_deadline(Cbc_Model* model, std::chrono::steady_clock::time_point deadline) {
+  const std::chrono::duration<double> left = deadline - std::chrono::steady_clock::now();
+  Cbc_setParameter(model, "timeMode", "elapsed");
+  Cbc_setMaximumSeconds(model, std::max(0.0, left.count()) + 0.1);
 }
 
 void configure(Cbc_Model* model, int nodes) {
@@ -77,6 +84,7 @@ IntegerProgramme::Answer IntegerProgramme::round_relaxation(const Communicator& 
   }
   std::vector<Count> sums = sums_of(values);
   while (true) {
+    check_deadline(ranks, problem_);
     std::size_t best = 0;
     double best_gain = 0;
     for (std::size_t index = 0; index < values.size(); ++index) {
@@ -142,10 +150,12 @@ IntegerProgramme::SolverOutput IntegerProgramme::run_solver(const Communicator& 
                     most.data(), costs.data(), lower.data(), upper.data());
     for (int column = 0; whole && column < columns; ++column) Cbc_setInteger(model.get(), column);
     configure(model.get(), node_limit(term_count_, problem_.request.effort.value_or(1)));
+    if (problem_.request.deadline) set_deadline(model.get(), *problem_.request.deadline);
     Cbc_solve(model.get());
     const double* values = Cbc_getColSolution(model.get());
     output = {{values, values + variables_.size()}, Cbc_isProvenOptimal(model.get()) != 0};
   });
+  check_deadline(ranks, problem_);
   ranks.broadcast(output.values);
   output.is_optimal = ranks.any(output.is_optimal);
   return output;

@@ -28,7 +28,7 @@ Count add_debts(IntegerProgramme& programme, const HidingProblem& problem, const
 std::vector<Edit> fill_quotas(const Communicator& ranks, const HidingProblem& problem, const std::vector<Quota>& quotas,
                               const std::vector<Count>& rows, const std::function<Itemset(ItemSpan row)>& class_of) {
   // For each class, the rows still owed by each choice of items.
-  std::map<Itemset, Tally> owed;
+  std::map<Itemset, RowTally> owed;
   for (std::size_t index = 0; index < quotas.size(); ++index) {
     if (rows[index] > 0) owed[quotas[index].row_class][quotas[index].removed] = rows[index];
   }

@@ -2,7 +2,7 @@
 
 #include "hiding/classic/draft.hpp"
 #include "hiding/classic/programme.hpp"
-#include "hiding/classic/tally.hpp"
+#include "hiding/classic/row_tally.hpp"
 
 // What `exact` and `exact-rows` share. Rows that hold the same itemsets are one class, and a variable says how many
 // rows of a class give up one choice of items.

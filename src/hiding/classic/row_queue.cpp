@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "hiding/bounds.hpp"
 #include "parallel/threads.hpp"
 
 namespace ruleveil::classic {
@@ -67,6 +68,7 @@ RowQueue::RowQueue(const Draft& draft, Ranking ranking) : draft_(draft), ranking
 Count RowQueue::size() const { return draft_.ranks.sum(Count(heap_.size() + nominated_.size())); }
 
 std::vector<Nominee> RowQueue::best(Count limit) {
+  check_deadline(draft_.ranks, draft_.problem);
   limit = std::min(limit, largest_batch);
   nominate(limit);
   std::vector<Place> places = draft_.ranks.all_gather(nominated_);

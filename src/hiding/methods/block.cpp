@@ -200,7 +200,7 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
 }  // namespace
 
 HidingMethod block_method() {
-  return {"block", "marks cells as unknown, among as many decoys", {.freeze = true}, {"mode"}, plan};
+  return {"block", "marks cells as unknown, among as many decoys", {.freeze = true}, {"mode"}, plan, PlanKind::rebuilt};
 }
 
 }  // namespace ruleveil

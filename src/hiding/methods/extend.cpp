@@ -3,9 +3,10 @@
 #include <set>
 #include <utility>
 
+#include "hiding/bounds.hpp"
 #include "hiding/classic/edit_kinds.hpp"
 #include "hiding/classic/programme.hpp"
-#include "hiding/classic/tally.hpp"
+#include "hiding/classic/row_tally.hpp"
 #include "hiding/method.hpp"
 #include "mining/counting.hpp"
 
@@ -59,7 +60,7 @@ bool is_sensitive(ItemSpan itemset, const Borders& borders) {
 }
 
 // The needy sets, and the harmless unions of them that lie within an even sample of the rows.
-std::set<Itemset> some_shapes(const Target& target, const Borders& borders, const Tally& rows) {
+std::set<Itemset> some_shapes(const Target& target, const Borders& borders, const RowTally& rows) {
   std::set<Itemset> shapes(target.needy.begin(), target.needy.end());
   const std::size_t stride = 1 + rows.size() / (most_shapes / 4);
   std::size_t index = 0;
@@ -164,7 +165,7 @@ IntegerProgramme::Answer best_answer(const Communicator& ranks, const IntegerPro
 HidingPlan extension(const Communicator& ranks, const HidingProblem& problem, const Borders& borders) {
   const Target target = target_for(problem, borders);
   check_size(problem, Count(target.needy.size()), IntegerProgramme::most_variables / 4, "border itemsets to restore");
-  Tally rows = tally_rows(ranks, problem, most_rows, [](ItemSpan row) { return Itemset(row.begin(), row.end()); });
+  RowTally rows = tally_rows(ranks, problem, most_rows, [](ItemSpan row) { return Itemset(row.begin(), row.end()); });
   const auto complete = all_shapes(target, problem.data.columns);
   const std::set<Itemset> shapes = complete ? *complete : some_shapes(target, borders, rows);
   const IntegerProgramme::Answer answer =
@@ -198,7 +199,8 @@ HidingMethod extend_method() {
           "an integer programme: adds synthetic rows until the rules are too rare",
           {.edits = true, .effort = true, .min_count = false},
           {},
-          plan};
+          plan,
+          PlanKind::rebuilt};
 }
 
 }  // namespace ruleveil

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "hiding/bounds.hpp"
 #include "hiding/classic/generator.hpp"
 #include "hiding/method.hpp"
 #include "mining/counting.hpp"
@@ -16,7 +17,7 @@ using namespace classic;
 constexpr Count most_itemsets = 20'000;
 
 std::string accuracy_note(const Communicator& ranks, const ItemsetTable& kept, const Partition& rows, Count min_count) {
-  const std::vector<Count> counts = count_itemsets(ranks, rows, itemsets_of(kept));
+  const std::vector<Count> counts = recount(ranks, rows, kept);
   Count infrequent = 0;
   Count error = 0;
   Count total = 0;
@@ -32,8 +33,9 @@ std::string accuracy_note(const Communicator& ranks, const ItemsetTable& kept, c
 
 HidingPlan reconstruction(const Communicator& ranks, const HidingProblem& problem, const Borders& borders) {
   check_size(problem, borders.kept.size(), most_itemsets, "frequent itemsets to keep");
-  Tally rows = generate_rows(borders.kept, {problem.data.rows.total_rows, problem.stated.min_count,
-                                            problem.lowered.least_count(), problem.data.columns});
+  const GeneratorGoal goal{problem.data.rows.total_rows, problem.stated.min_count, problem.lowered.least_count(),
+                           problem.data.columns};
+  RowTally rows = generate_rows(borders.kept, goal, [&] { check_deadline(ranks, problem); });
   add_single_items(rows, std::exchange(rows[{}], 0), borders);
   HidingPlan plan{.rebuilt = sorted_database(ranks, problem.data, rows)};
   plan.account.notes = {"the release is synthetic: its rows stand for no real record",
@@ -49,7 +51,7 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
 }  // namespace
 
 HidingMethod reconstruct_method() {
-  return {"reconstruct", "makes a synthetic database from the itemsets that are kept", {}, {}, plan};
+  return {"reconstruct", "makes a synthetic database from the itemsets that are kept", {}, {}, plan, PlanKind::rebuilt};
 }
 
 }  // namespace ruleveil

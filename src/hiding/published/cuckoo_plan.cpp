@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "hiding/bounds.hpp"
 #include "hiding/classic/decrease.hpp"
 #include "hiding/classic/edit_kinds.hpp"
 #include "hiding/published/gene_scorer.hpp"
@@ -81,6 +82,7 @@ HidingPlan plan_published_cuckoos(Runtime& runtime, const HidingProblem& problem
 
   MethodAccount account;
   const auto evaluate = [&](std::span<const BitString> cuckoos) {
+    check_deadline(runtime.ranks, problem);
     std::vector<Objectives> scores = scorer.score(cuckoos);
     for (Objectives& score : scores) score.resize(tuning.objectives);
     return scores;

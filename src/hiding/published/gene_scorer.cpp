@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "hiding/bounds.hpp"
 #include "mining/frequent.hpp"
 #include "mining/rules.hpp"
 #include "parallel/threads.hpp"
@@ -36,8 +37,7 @@ GeneScorer::GeneScorer(Runtime& runtime, const HidingProblem& problem, const Gen
   } else {
     itemsets = track(problem.frequent);
   }
-  require_within(tracked_ * pool.rows.size(), most_cells, "pairs of a tracked itemset and a row with genes",
-                 problem.request);
+  check_size(problem, tracked_ * pool.rows.size(), most_cells, "pairs of a tracked itemset and a row with genes");
   counter_.emplace(pool, ranks_.share_of(pool.rows.size()), itemsets);
   const std::vector<std::int32_t> in_pool = reduced_counts(std::vector{BitString(std::ssize(pool.genes))});
   for (Count slot = 0; slot < tracked_; ++slot) fixed_[slot] -= in_pool[slot];
@@ -77,7 +77,7 @@ std::vector<Itemset> GeneScorer::track(const ItemsetIndex& frequent) {
   const std::function<void(const RuleView&)> add_split = [&](const RuleView& rule) {
     if (secrets.contains({rule.whole_index, rule.antecedent_index})) return;
     splits_.push_back({slot_of(rule.whole_index), slot_of(rule.antecedent_index), problem_.stated.holds(rule.counts)});
-    require_within(std::ssize(splits_), most_splits, "possible rules about the edited items", problem_.request);
+    check_size(problem_, std::ssize(splits_), most_splits, "possible rules about the edited items");
   };
   for (const Count whole : wholes) {
     for_each_rule(frequent, whole, whole + 1, within_reach, problem_.request.limits, add_split);

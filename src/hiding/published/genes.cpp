@@ -1,11 +1,10 @@
 #include "hiding/published/genes.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <numeric>
 #include <tuple>
 
+#include "hiding/bounds.hpp"
 #include "mining/counting.hpp"
 #include "mining/rules.hpp"
 
@@ -31,12 +30,14 @@ Count rules_supported(ItemSpan row, const Targets& targets) {
 std::vector<Count> rules_per_item(const Communicator& ranks, const HidingProblem& problem) {
   std::vector<Count> rules(problem.data.dictionary.size() + 1);
   const auto share = ranks.share_of(problem.frequent.table().size());
-  for_each_rule(problem.frequent, share.begin, share.end, problem.stated, problem.request.limits,
-                [&](const RuleView& rule) {
-                  for (const Item item : problem.frequent.table()[rule.whole_index]) ++rules[item];
-                  ++rules.back();
-                });
+  const auto count = [&](const RuleView& rule) {
+    for (const Item item : problem.frequent.table()[rule.whole_index]) ++rules[item];
+    ++rules.back();
+  };
+  ranks.agree(
+      [&] { for_each_rule(problem.frequent, share.begin, share.end, problem.stated, problem.request.limits, count); });
   ranks.sum(rules);
+  problem.request.limits.check_rules(rules.back());
   return rules;
 }
 
@@ -73,8 +74,7 @@ RowsByNumber critical_rows(const Communicator& ranks, const HidingProblem& probl
   for (Count row = 0; row < problem.data.rows.size(); ++row) {
     if (rules_supported(problem.data.rows[row], holding) > 0) critical.push_back(row);
   }
-  require_within(ranks.sum(std::ssize(critical)), most_critical_rows, "rows that hold a sensitive rule",
-                 problem.request);
+  check_size(problem, ranks.sum(std::ssize(critical)), most_critical_rows, "rows that hold a sensitive rule");
   return gather_rows(ranks, problem.data.rows, critical);
 }
 
@@ -157,7 +157,7 @@ GenePool choose_genes(const Communicator& ranks, const HidingProblem& problem, c
     pool.rows.append(row);
     pool.global_rows.push_back(number);
   }
-  require_within(std::ssize(pool.genes), most_genes, "genes", problem.request);
+  check_size(problem, std::ssize(pool.genes), most_genes, "genes");
   return pool;
 }
 
@@ -203,12 +203,6 @@ std::vector<Edit> local_edits(const GenePool& pool, const BitString& chosen, con
     if (edit.row >= 0 && edit.row < rows.size()) edits.push_back(edit);
   }
   return edits;
-}
-
-void require_within(Count amount, Count limit, std::string_view things, const HidingRequest& request) {
-  if (amount <= limit) return;
-  throw input_error(fmt::format("--method {} handles at most {} {}, and this job has more; use the default method",
-                                request.method, limit, things));
 }
 
 }  // namespace ruleveil

@@ -38,7 +38,4 @@ BitString shortest_rows_first(const GenePool& pool, const Thresholds& thresholds
 // The chosen genes that fall in this rank's rows.
 std::vector<Edit> local_edits(const GenePool& pool, const BitString& chosen, const Partition& rows);
 
-// Refuses a problem that is past one of the published cuckoos' limits.
-void require_within(Count amount, Count limit, std::string_view things, const HidingRequest& request);
-
 }  // namespace ruleveil

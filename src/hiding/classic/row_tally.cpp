@@ -1,31 +1,24 @@
-#include "hiding/classic/tally.hpp"
-
-#include <fmt/core.h>
+#include "hiding/classic/row_tally.hpp"
 
 #include <algorithm>
 
+#include "hiding/bounds.hpp"
 #include "parallel/rows.hpp"
 
 namespace ruleveil::classic {
 
-void check_size(const HidingProblem& problem, Count size, Count most, std::string_view what) {
-  if (size <= most) return;
-  throw input_error(fmt::format("--method {} takes at most {} {}, and this problem has more; use the default method",
-                                problem.request.method, most, what));
-}
-
-Tally tally_rows(const Communicator& ranks, const HidingProblem& problem, Count most,
-                 const std::function<Itemset(ItemSpan row)>& class_of) {
+RowTally tally_rows(const Communicator& ranks, const HidingProblem& problem, Count most,
+                    const std::function<Itemset(ItemSpan row)>& class_of) {
   constexpr std::string_view what = "kinds of row";
   const Partition& rows = problem.data.rows;
-  Tally mine;
+  RowTally mine;
   for (Count row = 0; row < rows.size() && Count(mine.size()) <= most; ++row) ++mine[class_of(rows[row])];
   check_size(problem, ranks.maximum(Count(mine.size())), most, what);
 
   ByteWriter writer;
   for (const auto& [name, copies] : mine) writer.put(name).put(copies);
   const std::string bytes = ranks.all_gather(writer.bytes());
-  Tally all;
+  RowTally all;
   for (ByteReader reader(bytes, "a tally of rows"); !reader.at_end();) {
     Count& copies = all[reader.get<Itemset>()];
     copies += reader.get<Count>();
@@ -42,8 +35,8 @@ bool repeats_a_column(ItemSpan row, const Columns& columns) {
   return used.size() < row.size();
 }
 
-void add_single_items(Tally& rows, Count wanted, const Borders& borders) {
-  Tally weights;
+void add_single_items(RowTally& rows, Count wanted, const Borders& borders) {
+  RowTally weights;
   for (Count set = 0; set < borders.kept.size(); ++set) {
     if (borders.kept[set].size() == 1) weights[{borders.kept[set].front()}] = borders.kept.counts[set];
   }
@@ -59,7 +52,7 @@ void add_single_items(Tally& rows, Count wanted, const Borders& borders) {
   }
 }
 
-Database sorted_database(const Communicator& ranks, const Database& original, const Tally& rows) {
+Database sorted_database(const Communicator& ranks, const Database& original, const RowTally& rows) {
   Count total = 0;
   for (const auto& entry : rows) total += entry.second;
   const auto share = ranks.share_of(total);
