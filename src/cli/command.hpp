@@ -24,6 +24,9 @@ struct Option {
   Values values = Values::one;
   bool required = false;
   std::string group = "Options";
+
+  // "--output", or "DATA".
+  std::string long_name() const { return names.substr(names.find(',') + 1); }
 };
 
 // What the options common to all commands said.

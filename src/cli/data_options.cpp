@@ -11,28 +11,10 @@
 namespace ruleveil::cli {
 namespace {
 
-template <class Value>
-struct Choice {
-  std::string_view name;
-  Value value;
-};
-
-template <class Value>
-Take choice_into(std::optional<Value>& target, std::vector<Choice<Value>> choices) {
-  return [&target, choices = std::move(choices)](const std::string& value, const std::string& option) {
-    std::string names;
-    for (const Choice<Value>& choice : choices) {
-      if (choice.name == value) target = choice.value;
-      names += fmt::format("{}{}", names.empty() ? "" : ", ", choice.name);
-    }
-    if (!target) throw input_error(fmt::format("{} takes one of {}; not {}", option, names, value));
-  };
-}
-
 char parse_separator(const std::string& value) {
   for (const auto& choice :
        {Choice<char>{"tab", '\t'}, {"\\t", '\t'}, {"space", ' '}, {"comma", ','}, {"semicolon", ';'}}) {
-    if (choice.name == value) return choice.value;
+    if (choice.word == value) return choice.value;
   }
   if (value.size() == 1 && value != "\"" && value != "\n" && value != "\r") return value.front();
   throw input_error("--separator takes one character, or tab, space, comma or semicolon; not " + value);

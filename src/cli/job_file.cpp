@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace ruleveil::cli {
 namespace {
@@ -42,10 +43,21 @@ std::vector<std::string> values_of(const toml::node& node, const Option& option)
   return values;
 }
 
-// The command line's way of stating the support replaces the file's.
-bool is_overridden(std::string_view key, const GivenValues& values) {
-  return (key == "min-support" && values.contains("min-count")) ||
-         (key == "min-count" && values.contains("min-support"));
+// Of two options that exclude each other, the command line's replaces the file's.
+bool is_overridden(std::string_view key, const GivenValues& typed) {
+  const auto rivals = [&](const char* first, const char* second) {
+    return (key == first && typed.contains(second)) || (key == second && typed.contains(first));
+  };
+  return rivals("min-support", "min-count") || rivals("header", "no-header");
+}
+
+// `keep` is a probability to `randomize`, and a file of rules to the other commands. At the top of a job file, each
+// passes over only what is plainly the other's, so that a slip is still refused.
+bool is_for_another(const Command& command, std::string_view key, const toml::node& node) {
+  if (key != "keep") return false;
+  if (command.name != "randomize") return node.is_number();
+  std::error_code absent;
+  return node.is_string() && std::filesystem::is_regular_file(node.ref<std::string>(), absent);
 }
 
 toml::table parse_job(const std::string& path) {
@@ -82,7 +94,8 @@ void add_job_file(const std::string& path, const Command& command, const std::ve
     if (!known) throw error_at(entry.first.source(), fmt::format("{} is neither an option nor a command", key));
     // Otherwise `mine` with the job file of `hide` would write the secret rules where the release is expected.
     if (key == "output") throw error_at(node.source(), "put output in the table of one command, such as [hide]");
-    if (const Option* option = find_option(command, key); option != nullptr && !node.is_table()) add(*option, node);
+    const Option* option = find_option(command, key);
+    if (option != nullptr && !node.is_table() && !is_for_another(command, key, node)) add(*option, node);
   }
 }
 

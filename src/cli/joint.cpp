@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/data_options.hpp"
 #include "cli/list_options.hpp"
 #include "cli/padding_options.hpp"
@@ -12,9 +14,6 @@ namespace ruleveil::cli {
 namespace {
 
 std::vector<Option> owner_options(JointJob& job) {
-  const auto timeout = [&job](const std::string& value, const std::string& option) {
-    job.timeout_seconds = parse_count(value, option, 1, 86'400);
-  };
   return grouped(
       "Owners",
       {required({"--roster", "FILE", "Every owner's name, address and certificate", text_into(job.roster)}),
@@ -22,40 +21,28 @@ std::vector<Option> owner_options(JointJob& job) {
        {"--key", "FILE", "This owner's key from `joint keygen` (default NAME.key)", text_into(job.key)},
        {"--timeout", "SECONDS",
         fmt::format("Longest wait for an owner to connect, or for a sign of life (default {})", job.timeout_seconds),
-        timeout}});
+        count_into(job.timeout_seconds, 1, 86'400)}});
 }
 
 Option partition_option(JointJob& job) {
   return required({"--partition", "KIND",
                    "horizontal: owners have different rows; vertical: different columns, joined on --id",
-                   [&job](const std::string& value, const std::string& option) {
-                     if (value != "horizontal" && value != "vertical") {
-                       throw input_error(option + " takes horizontal or vertical, not " + value);
-                     }
-                     job.split = value == "horizontal" ? Split::horizontal : Split::vertical;
-                   }});
+                   choice_into<Split>(job.split, {{"horizontal", Split::horizontal}, {"vertical", Split::vertical}})});
 }
 
 Option key_bits_option(JointJob& job) {
   return {"--key-bits", "N", "Size of the Paillier key: 2048, 3072 (default) or 4096",
-          [&job](const std::string& value, const std::string& option) {
-            if (value != "2048" && value != "3072" && value != "4096") {
-              throw input_error(option + " takes 2048, 3072 or 4096, not " + value);
-            }
-            job.key_bits = std::stoi(value);
-          }};
+          choice_into<Count>(job.key_bits, {{"2048", 2048}, {"3072", 3072}, {"4096", 4096}})};
 }
 
-void add_listing(Command& command, const std::shared_ptr<JointJob>& job,
-                 void (*step)(Runtime&, const JointJob&, const Screen&)) {
-  command.add(owner_options(*job));
-  command.add(threshold_options(job->listing.thresholds, job->listing.limits));
-  command.add(list_options(job->listing));
-  command.run = [job, step](const Invocation& invocation) {
-    require_thresholds(job->listing.thresholds, false);
-    step(invocation.runtime, *job, screen_of(invocation));
-    return ExitStatus::done;
-  };
+// The server knows neither the real rows nor any rule, so it takes a count, and the limits on itemsets.
+std::vector<Option> server_thresholds(ListSettings& listing) {
+  const std::vector<std::string> taken = {"--min-count", "--max-length", "--max-itemsets", "--max-memory"};
+  std::vector<Option> options = threshold_options(listing.thresholds, listing.limits);
+  std::erase_if(options, [&](const Option& option) { return std::ranges::count(taken, option.names) == 0; });
+  options.front().required = true;
+  options.front().help = "Least number of rows, as the owners ask";
+  return options;
 }
 
 }  // namespace
@@ -66,7 +53,9 @@ Command joint_mine_command() {
                   "ruleveil joint mine sales.dat --roster roster.toml --as north --partition horizontal "
                   "--min-support 1% --min-confidence 0.6 -o rules.csv"};
   command.add({data_argument(job->inputs), partition_option(*job), key_bits_option(*job)});
-  add_listing(command, job, run_joint_mine);
+  command.add(owner_options(*job));
+  add_listing(command, job->listing,
+              [job](Runtime& runtime, const Screen& screen) { run_joint_mine(runtime, *job, screen); });
   command.add(reading_options(job->reading));
   return command;
 }
@@ -108,21 +97,16 @@ Command joint_upload_command() {
 
 Command joint_serve_command() {
   const auto job = std::make_shared<JointJob>();
-  MiningLimits& limits = job->listing.limits;
-  return {"joint serve",
-          "Join and mine the owners' uploads, with no secret key",
-          "ruleveil joint serve north.upload south.upload --min-count 1357 -o found.answer",
-          {required(repeatable({"UPLOADS", "FILE", "One from each owner", texts_into(job->inputs)})),
-           required({"--min-count", "N", "Least number of rows, as the owners ask",
-                     count_into(job->listing.thresholds.min_count)}),
-           {"--max-length", "N", "Count only itemsets of up to N items", count_into(limits.max_length)},
-           {"--max-itemsets", "N", fmt::format("Stop past this many itemsets (default {})", limits.max_itemsets),
-            count_into(limits.max_itemsets)},
-           required({"-o,--output", "FILE", "The answer, for every owner", text_into(job->output)})},
-          [job](const Invocation& invocation) {
-            run_joint_serve(invocation.runtime, *job);
-            return ExitStatus::done;
-          }};
+  Command command{"joint serve", "Join and mine the owners' uploads, with no secret key",
+                  "ruleveil joint serve north.upload south.upload --min-count 1357 -o found.answer"};
+  command.add({required(repeatable({"UPLOADS", "FILE", "One from each owner", texts_into(job->inputs)})),
+               required({"-o,--output", "FILE", "The answer, for every owner", text_into(job->output)})});
+  command.add(server_thresholds(job->listing));
+  command.run = [job](const Invocation& invocation) {
+    run_joint_serve(invocation.runtime, *job);
+    return ExitStatus::done;
+  };
+  return command;
 }
 
 Command joint_decrypt_command() {
@@ -132,7 +116,9 @@ Command joint_decrypt_command() {
                   "--min-support 0.3 --min-confidence 0.9 -o rules.csv"};
   command.add({required({"ANSWER", "FILE", "From `joint serve`", texts_into(job->inputs)}),
                required({"--job-key", "FILE", "From `joint upload`", text_into(job->job_key)})});
-  add_listing(command, job, run_joint_decrypt);
+  command.add(owner_options(*job));
+  add_listing(command, job->listing,
+              [job](Runtime& runtime, const Screen& screen) { run_joint_decrypt(runtime, *job, screen); });
   return command;
 }
 

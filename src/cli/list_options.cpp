@@ -1,28 +1,10 @@
 #include "cli/list_options.hpp"
 
-#include <fmt/core.h>
-
-#include <boost/algorithm/string/predicate.hpp>
-
+#include "cli/threshold_options.hpp"
 #include "cli/values.hpp"
 
 namespace ruleveil::cli {
 namespace {
-
-// The words are in the order of the enumeration.
-template <class Choice>
-Take choice_into(std::optional<Choice>& target, const std::vector<std::string>& words) {
-  return [&target, words](const std::string& value, const std::string& option) {
-    std::string known;
-    for (std::size_t place = 0; place < words.size(); ++place) {
-      if (boost::algorithm::iequals(words[place], value)) target = Choice(place);
-      known += (place == 0 ? "" : place + 1 < words.size() ? ", " : " or ") + words[place];
-    }
-    if (!target) throw input_error(fmt::format("{} takes {}, not {}", option, known, value));
-  };
-}
-
-}  // namespace
 
 std::vector<Option> list_options(ListSettings& settings) {
   const auto sort = [&settings](const std::string& value, const std::string& option) {
@@ -36,14 +18,18 @@ std::vector<Option> list_options(ListSettings& settings) {
   const auto items = [](const char* name, const char* help, std::vector<std::string>& target) {
     return repeatable({name, "ITEMS", help, list_into(target)});
   };
+  const std::vector<Choice<ListFormat>> formats = {
+      {"csv", ListFormat::csv}, {"jsonl", ListFormat::jsonl}, {"txt", ListFormat::spmf}, {"table", ListFormat::table}};
+  const std::vector<Choice<ItemsetKind>> kinds = {
+      {"frequent", ItemsetKind::frequent}, {"closed", ItemsetKind::closed}, {"maximal", ItemsetKind::maximal}};
   return grouped(
       "What to list",
       {repeatable({"-o,--output", "FILE", "Where to write: .csv, .jsonl or SPMF's .txt (default: standard output)",
                    texts_into(settings.outputs)}),
        {"--format", "NAME", "Of standard output: csv, jsonl, txt or table (default: a table on a terminal, else csv)",
-        choice_into(settings.format, {"csv", "jsonl", "txt", "table"})},
+        choice_into(settings.format, formats)},
        {"--itemsets", "KIND", "List frequent, closed or maximal itemsets instead of rules",
-        choice_into(settings.itemsets, {"frequent", "closed", "maximal"})},
+        choice_into(settings.itemsets, kinds)},
        items("--with", "Keep those with one of these items; income=* stands for all that start so",
              settings.whole.one_of),
        items("--without", "Keep those with none of these items", settings.whole.none_of),
@@ -58,8 +44,16 @@ std::vector<Option> list_options(ListSettings& settings) {
        {"--top", "N", "List only the best N (by lift, unless --sort says otherwise)", count_into(settings.top)}});
 }
 
-Screen screen_of(const Invocation& invocation) {
-  return {[&invocation](std::string_view text) { invocation.print(text); }, invocation.on_terminal};
+}  // namespace
+
+void add_listing(Command& command, ListSettings& settings, std::function<void(Runtime&, const Screen&)> work) {
+  command.add(threshold_options(settings.thresholds, settings.limits));
+  command.add(list_options(settings));
+  command.run = [&settings, work = std::move(work)](const Invocation& invocation) {
+    require_thresholds(settings.thresholds, false);
+    work(invocation.runtime, {[&](std::string_view text) { invocation.print(text); }, invocation.on_terminal});
+    return ExitStatus::done;
+  };
 }
 
 }  // namespace ruleveil::cli

@@ -5,11 +5,8 @@
 
 namespace ruleveil::cli {
 
-// -o, --itemsets, the filters and the order: what every command that lists itemsets or rules takes, beside
-// threshold_options(settings.thresholds, settings.limits).
-std::vector<Option> list_options(ListSettings& settings);
-
-// The invocation must outlive it.
-Screen screen_of(const Invocation& invocation);
+// For every command that lists itemsets or rules: adds the thresholds, -o, --itemsets, the filters and the order. The
+// command then runs `work`.
+void add_listing(Command& command, ListSettings& settings, std::function<void(Runtime&, const Screen&)> work);
 
 }  // namespace ruleveil::cli

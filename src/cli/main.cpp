@@ -15,7 +15,7 @@ namespace {
 
 void take_values(const Command& command, GivenValues& given) {
   for (const Option& option : command.options) {
-    const std::string name = option.names.substr(option.names.find(',') + 1);
+    const std::string name = option.long_name();
     const std::vector<std::string>& values = given[key_of(option)];
     if (option.required && values.empty()) {
       throw input_error(fmt::format("{} needs {}; for example:\n  {}", command.name, name, command.example));

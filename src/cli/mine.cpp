@@ -2,7 +2,6 @@
 
 #include "cli/data_options.hpp"
 #include "cli/list_options.hpp"
-#include "cli/threshold_options.hpp"
 #include "cli/values.hpp"
 #include "records/response.hpp"
 
@@ -16,17 +15,12 @@ Command mine_command() {
       {data_argument(job->inputs),
        {"--randomized", "P", "DATA came from randomize --keep P: estimate the true counts",
         [job](const auto& value, const auto& option) { job->randomized = records::parse_keep(value, option); }}});
-  command.add(threshold_options(job->listing.thresholds, job->listing.limits));
-  command.add(list_options(job->listing));
+  add_listing(command, job->listing,
+              [job](Runtime& runtime, const Screen& screen) { run_mine(runtime, *job, screen); });
   command.add(
-      grouped("What to list", {{"--withhold", "RULES", "Leave these rules out of the list; the data is not changed",
+      grouped("What to list", {{"--withhold", "FILE", "Leave these rules out of the list; the data is not changed",
                                 text_into(job->withheld_rules)}}));
   command.add(reading_options(job->reading));
-  command.run = [job](const Invocation& invocation) {
-    require_thresholds(job->listing.thresholds, false);
-    run_mine(invocation.runtime, *job, screen_of(invocation));
-    return ExitStatus::done;
-  };
   return command;
 }
 

@@ -5,29 +5,13 @@
 #include "cli/data_options.hpp"
 #include "cli/list_options.hpp"
 #include "cli/padding_options.hpp"
-#include "cli/threshold_options.hpp"
 #include "cli/values.hpp"
-#include "report/phrases.hpp"
+#include "report/outsourcing_summary.hpp"
 
 namespace ruleveil::cli {
 namespace {
 
 using confidential::OutsourcingKey;
-
-std::string summary_of(const OutsourcingKey& key) {
-  std::vector<std::vector<std::string>> rows = {{"batch", "real rows", "fake rows", "file"}};
-  for (const confidential::Batch& batch : key.batches) {
-    rows.push_back({std::to_string(batch.number), grouped_digits(batch.real_rows),
-                    grouped_digits(batch.fakes.row_count()), printable(batch.path)});
-  }
-  const std::string text = aligned(rows, "rrrl");
-  if (key.real_rows() == 0) return text + "No real rows are left.\n";
-  return text + fmt::format(
-                    "Growth: {} real rows get {} fakes (+{:.1f}%).\n"
-                    "Look-alikes: every item's count is shared by at least {} items.\n",
-                    grouped_digits(key.real_rows()), grouped_digits(key.fake_rows()),
-                    100.0 * double(key.fake_rows()) / double(key.real_rows()), key.fewest_look_alikes());
-}
 
 Option key_option(OutsourceJob& job, const char* help) { return required({"--key", "FILE", help, text_into(job.key)}); }
 
@@ -63,13 +47,8 @@ Command outsource_decrypt_command() {
       "ruleveil outsource decrypt found.txt --key owner.key --min-count 50 --min-confidence 0.6 -o rules.csv"};
   command.add({required({"FOUND", "FILE", "The server's frequent itemsets, in SPMF's text", texts_into(job->inputs)}),
                key_option(*job, "The secret key")});
-  command.add(threshold_options(job->listing.thresholds, job->listing.limits));
-  command.add(list_options(job->listing));
-  command.run = [job](const Invocation& invocation) {
-    require_thresholds(job->listing.thresholds, false);
-    run_outsource_decrypt(invocation.runtime, *job, screen_of(invocation));
-    return ExitStatus::done;
-  };
+  add_listing(command, job->listing,
+              [job](Runtime& runtime, const Screen& screen) { run_outsource_decrypt(runtime, *job, screen); });
   return command;
 }
 

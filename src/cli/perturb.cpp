@@ -30,11 +30,10 @@ void add_levels(std::vector<PerturbJob::Level>& levels, const std::string& value
   }
 }
 
-records::NoiseKind parse_noise(const std::string& value) {
-  if (value == "additive") return records::NoiseKind::additive;
-  if (value == "multiplicative") return records::NoiseKind::multiplicative;
-  if (value == "combined") return records::NoiseKind::combined;
-  throw input_error("--noise takes additive, multiplicative or combined, not " + value);
+Take noise_into(std::optional<records::NoiseKind>& kind) {
+  using enum records::NoiseKind;
+  return choice_into<records::NoiseKind>(
+      kind, {{"additive", additive}, {"multiplicative", multiplicative}, {"combined", combined}});
 }
 
 }  // namespace
@@ -55,8 +54,7 @@ Command perturb_command() {
                            [job](const auto& value, const auto& option) { add_levels(job->levels, value, option); }}),
                required({"--key", "FILE", "The owner's secret, made at first use; keep it for every later copy",
                          text_into(job->key_path)}),
-               {"--noise", "KIND", "additive (the default), multiplicative or combined",
-                [job](const auto& value, const auto&) { job->noise = parse_noise(value); }},
+               {"--noise", "KIND", "additive (the default), multiplicative or combined", noise_into(job->noise)},
                {"--spread", "T", "The variance of a factor's logarithm at level 1 (default 0.1)", spread},
                drop_option(job->drop)});
   finish_record_command(command, *job, "The copies; {level} stands for each level", [job](Runtime& runtime) {

@@ -14,7 +14,7 @@ void finish_record_command(Command& command, RecordJob& job, const std::string& 
                            std::function<RecordReport(Runtime&)> work) {
   command.options.insert(
       command.options.begin(),
-      {data_argument(job.data), required({"-o,--output", "RELEASE", output_help, text_into(job.output)})});
+      {data_argument(job.data), required({"-o,--output", "FILE", output_help, text_into(job.output)})});
   command.add({{"--rules", "FILE", "Publish nothing in which one of these rules holds; needs thresholds",
                 text_into(job.rules_path)},
                repeatable({"--report", "FILE", "A report for the owner alone: .json", texts_into(job.reports)})});

@@ -20,16 +20,6 @@ Take margin_into(Fraction& margin) {
   };
 }
 
-Take edit_kinds_into(std::optional<EditKinds>& kinds) {
-  return [&kinds](const std::string& value, const std::string& option) {
-    const std::map<std::string, EditKinds> named = {
-        {"remove", EditKinds::remove}, {"replace", EditKinds::replace}, {"both", EditKinds::both}};
-    if (!named.contains(value))
-      throw input_error(fmt::format("{} takes remove, replace or both, not {}", option, value));
-    kinds = named.at(value);
-  };
-}
-
 Take setting_into(std::map<std::string, std::string>& settings) {
   return [&settings](const std::string& value, const std::string& option) {
     const auto sign = value.find('=');
@@ -54,16 +44,18 @@ std::vector<Option> secret_options(RuleJob& job, const std::string& report_forma
 
 std::vector<Option> search_options(RuleJob& job) {
   HidingRequest& request = job.request;
-  return grouped(
-      "Search",
-      {{"--edits", "KINDS", "remove, replace or both (default: replace in a table, else remove)",
-        edit_kinds_into(request.edits)},
-       repeatable({"--freeze", "A,B", "Items, or columns of a table, that must not be edited", list_into(job.freeze)}),
-       {"--effort", "X", "Scale the work of the search (default 1)", positive_into(request.effort)},
-       {"--time-limit", "SECONDS", "Take the best release found by then; runs may then differ",
-        positive_into(request.time_limit_seconds)},
-       repeatable({"--set", "NAME=VALUE", "A setting of the method", setting_into(request.tuning)}),
-       flag("--allow-unchanged", "Go on even if no sensitive rule holds in the data", job.allow_unchanged)});
+  return grouped("Search",
+                 {{"--edits", "KINDS", "remove, replace or both (default: replace in a table, else remove)",
+                   choice_into<EditKinds>(
+                       request.edits,
+                       {{"remove", EditKinds::remove}, {"replace", EditKinds::replace}, {"both", EditKinds::both}})},
+                  repeatable({"--freeze", "ITEMS", "Items, or columns of a table, that must not be edited",
+                              list_into(job.freeze)}),
+                  {"--effort", "X", "Scale the work of the search (default 1)", positive_into(request.effort)},
+                  {"--time-limit", "SECONDS", "Take the best release found by then; runs may then differ",
+                   positive_into(request.time_limit_seconds)},
+                  repeatable({"--set", "NAME=VALUE", "A setting of the method", setting_into(request.tuning)}),
+                  flag("--allow-unchanged", "Go on even if no sensitive rule holds in the data", job.allow_unchanged)});
 }
 
 std::string method_list() {

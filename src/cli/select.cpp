@@ -19,16 +19,16 @@ Take weight_into(double& weight) {
 Command select_command() {
   const auto job = std::make_shared<SelectJob>();
   selection::SelectionRequest& request = job->request;
-  const auto count = [&request](const std::string& value, const std::string& option) {
-    request.count = parse_count(value, option, 1, selection::most_proposed_rules);
-  };
   Command command{"select", "Propose rules to treat as sensitive",
                   "ruleveil select baskets.dat --min-support 1% --min-confidence 60% --count 5 -o secrets.txt"};
   command.add(
       {data_argument(job->inputs),
-       {"--count", "K", "How many rules to propose (default 5)", count},
-       repeatable({"--about", "A,B", "Propose only rules that hold one of these items", list_into(job->about)}),
-       repeatable({"-o,--output", "RULES", "A file for hide --rules: typed rules with comments, or .csv or .jsonl",
+       {"--count", "K", "How many rules to propose (default 5)",
+        count_into(request.count, 1, selection::most_proposed_rules)},
+       repeatable({"--with", "ITEMS",
+                   "Propose only rules with one of these items; income=* stands for all that start so",
+                   list_into(job->anchors)}),
+       repeatable({"-o,--output", "FILE", "A file for hide --rules: typed rules with comments, or .csv or .jsonl",
                    texts_into(job->outputs)})});
   command.add(threshold_options(job->thresholds, request.limits));
   command.add(grouped(

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 #include <cmath>
@@ -20,7 +21,7 @@ bool parse_number(const std::string& text, Number& number) {
 Count parse_count(const std::string& value, const std::string& option, Count least, Count most) {
   Count count = 0;
   if (parse_number(value, count) && count >= least && count <= most) return count;
-  const std::string limit = most == std::numeric_limits<Count>::max() ? "up" : fmt::format("to {}", most);
+  const std::string limit = most == no_limit ? "up" : fmt::format("to {}", most);
   throw input_error(fmt::format("{} takes a whole number from {} {}, not {}", option, least, limit, value));
 }
 
@@ -28,6 +29,15 @@ double parse_positive(const std::string& value, const std::string& option) {
   double number = 0;
   if (parse_number(value, number) && std::isfinite(number) && number > 0) return number;
   throw input_error(fmt::format("{} takes a number above 0, not {}", option, value));
+}
+
+std::size_t parse_choice(const std::string& value, const std::string& option, const std::vector<std::string>& words) {
+  std::string known;
+  for (std::size_t place = 0; place < words.size(); ++place) {
+    if (boost::algorithm::iequals(words[place], value)) return place;
+    known += (place == 0 ? "" : place + 1 < words.size() ? ", " : " or ") + words[place];
+  }
+  throw input_error(fmt::format("{} takes {}, not {}", option, known, value));
 }
 
 Take text_into(std::string& target) {

@@ -8,9 +8,18 @@
 // Ways to store an option's value. The target must outlive the command.
 namespace ruleveil::cli {
 
-Count parse_count(const std::string& value, const std::string& option, Count least,
-                  Count most = std::numeric_limits<Count>::max());
+inline constexpr Count no_limit = std::numeric_limits<Count>::max();
+
+Count parse_count(const std::string& value, const std::string& option, Count least, Count most = no_limit);
 double parse_positive(const std::string& value, const std::string& option);
+// The place of the value among the words, in any letter case.
+std::size_t parse_choice(const std::string& value, const std::string& option, const std::vector<std::string>& words);
+
+template <class Value>
+struct Choice {
+  std::string word;
+  Value value;
+};
 
 Take text_into(std::string& target);
 Take texts_into(std::vector<std::string>& target);  // one element a use of the option
@@ -18,8 +27,19 @@ Take list_into(std::vector<std::string>& target);   // split at commas outside d
 
 // The targets of these may be std::optional.
 template <class Target>
-Take count_into(Target& target, Count least = 1) {
-  return [&target, least](const auto& value, const auto& option) { target = parse_count(value, option, least); };
+Take count_into(Target& target, Count least = 1, Count most = no_limit) {
+  return [&target, least, most](const auto& value, const auto& option) {
+    target = parse_count(value, option, least, most);
+  };
+}
+template <class Value, class Target>
+Take choice_into(Target& target, const std::vector<Choice<Value>>& choices) {
+  std::vector<std::string> words;
+  words.reserve(choices.size());
+  for (const Choice<Value>& choice : choices) words.push_back(choice.word);
+  return [&target, choices, words](const auto& value, const auto& option) {
+    target = choices[parse_choice(value, option, words)].value;
+  };
 }
 template <class Target>
 Take positive_into(Target& target) {

@@ -107,7 +107,7 @@ RecordReport run_anonymize(Runtime& runtime, const AnonymizeJob& job) {
 
   RecordReport report{"anonymize", {described(job, table, unchanged, request.quasi, result, census)}};
   report.releases.front().audit = source.audit(written);
-  add_record_reports(runtime, job, report, outputs);
+  add_record_reports(job, report, outputs);
   outputs.publish();
   return report;
 }

@@ -12,15 +12,24 @@
 namespace ruleveil {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 bool takes_setting(const HidingMethod& method, const std::string& name) {
   return std::ranges::count(method.tuning, name) > 0;
 }
 
-// Effort, time and settings go to the methods that have a use for them. What the release must be like goes to all.
-HidingRequest request_for(const HidingMethod& method, HidingRequest request) {
+// Effort and settings go to the methods that have a use for them. What the release must be like goes to all. A method
+// that cannot stop with its best release at the time limit gets a deadline from now.
+HidingRequest request_for(const HidingMethod& method, HidingRequest request, Count run) {
+  constexpr double longest_seconds = 1e9;  // that the clock can add
   request.method = method.name;
+  request.seed += run;
   if (!method.honours.effort) request.effort.reset();
-  if (!method.honours.time_limit) request.time_limit_seconds.reset();
+  if (!method.honours.time_limit && request.time_limit_seconds) {
+    const std::chrono::duration<double> limit(std::min(*request.time_limit_seconds, longest_seconds));
+    request.deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(limit);
+    request.time_limit_seconds.reset();
+  }
   std::erase_if(request.tuning, [&](const auto& setting) { return !takes_setting(method, setting.first); });
   return request;
 }
@@ -63,10 +72,12 @@ struct Attempt {
   bool was_refused = false;  // the method does not suit this data or request
 };
 
-Attempt attempt(Runtime& runtime, const Baseline& baseline, const HidingRequest& request, Database& data) {
+Attempt attempt(Runtime& runtime, const Baseline& baseline, const HidingMethod& method, const HidingRequest& common,
+                Count run, Database& data) {
+  const auto start = Clock::now();
+  const HidingRequest request = request_for(method, common, run);
   Attempt result{{.trial = {.method = request.method, .seed = request.seed, .is_table = data.is_table()}}};
   ComparedTrial& outcome = result.outcome;
-  const auto start = std::chrono::steady_clock::now();
   std::optional<HidingPlan> plan;
   const auto failing_softly = [&](const std::function<void()>& step) {
     try {
@@ -81,8 +92,9 @@ Attempt attempt(Runtime& runtime, const Baseline& baseline, const HidingRequest&
   failing_softly([&] {
     plan = baseline.has_rule_to_hide() ? plan_hiding(runtime, data, baseline.frequent(), request) : HidingPlan();
   });
-  const auto elapsed = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start);
+  const auto elapsed = std::chrono::ceil<std::chrono::microseconds>(Clock::now() - start);
   outcome.seconds = double(runtime.ranks.maximum(Count(elapsed.count()))) / 1e6;
+  outcome.over_time = common.time_limit_seconds && outcome.seconds >= *common.time_limit_seconds;
   if (!plan) return result;
   runtime.begin_phase("verify");
   outcome.trial.account = plan->account;
@@ -113,7 +125,7 @@ void enter(ComparedTrial outcome, Comparison& comparison) {
 
 Comparison run_compare(Runtime& runtime, const CompareJob& job) {
   const std::vector<HidingMethod> methods = chosen_methods(job);
-  check_paths(runtime, job, {".json", ".html", ".csv"}, {}, {});
+  check_paths(runtime.ranks, paths_of(job), {".json", ".html", ".csv"});
   auto [data, common] = read_inputs(runtime, job);
 
   runtime.begin_phase("mine");
@@ -123,22 +135,17 @@ Comparison run_compare(Runtime& runtime, const CompareJob& job) {
 
   Comparison comparison;
   for (const HidingMethod& method : methods) {
-    HidingRequest request = request_for(method, common);
-    for (Count run = 0; run < job.seeds; ++run, ++request.seed) {
-      Attempt tried = attempt(runtime, baseline, request, data.database);
+    for (Count run = 0; run < job.seeds; ++run) {
+      Attempt tried = attempt(runtime, baseline, method, common, run, data.database);
       if (tried.was_refused && job.methods.empty()) {
         runtime.progress.note(fmt::format("left out {}: {}", method.name, tried.outcome.failure));
         break;
       }
-      tried.outcome.over_time = common.time_limit_seconds && tried.outcome.seconds >= *common.time_limit_seconds;
       enter(std::move(tried.outcome), comparison);
     }
   }
   if (comparison.trials.empty()) throw input_error("no method suits this request; run `hide` to see why");
-  comparison.run = record_run(runtime, "compare", job);
-  Outputs outputs(runtime.ranks);
-  outputs.add_reports(job.reports, comparison);
-  outputs.publish();
+  publish_reports(runtime, job, comparison);
   return comparison;
 }
 

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "hiding/hide.hpp"
+#include "hiding/method.hpp"
 #include "hiding/row_changes.hpp"
 #include "report/phrases.hpp"
 #include "workflow/checkpoint.hpp"
@@ -21,6 +20,15 @@ Count count_empty_rows(const Communicator& ranks, const Partition& rows) {
 Error method_fault(const HidingRequest& request, const std::string& fault) {
   return hiding_error(fmt::format("the release of --method {} {}, so nothing was published; try another method",
                                   request.method, fault));
+}
+
+void check_rebuilt_formats(Runtime& runtime, const HideJob& job, const Dictionary& items) {
+  try {
+    check_database_formats(runtime, job.releases, items);
+  } catch (const Error& error) {
+    throw Error(error.status(), fmt::format("--method {} writes plain baskets, not the data's own layout, and {}",
+                                            job.request.method, error.what()));
+  }
 }
 
 // Those of the data's items that the release changes.
@@ -96,14 +104,9 @@ void write_and_read_back(Runtime& runtime, const std::vector<std::string>& paths
 }
 
 void require_sound(const Verdict& verdict, const HideJob& job) {
-  const Thresholds lowered = verdict.release_stated.lowered_by(verdict.margin);
-  std::vector<Count> lines;
-  for (const PatternFate& secret : verdict.secrets) {
-    const auto holds = [&](const RuleFate& rule) { return lowered.holds(*rule.after); };
-    if (std::ranges::any_of(secret.rules, holds)) lines.push_back(secret.pattern.line);
-  }
   if (!verdict.is_hidden()) {
-    throw method_fault(job.request, fmt::format("still holds a secret ({}, {})", job.rules_path, line_list(lines)));
+    throw method_fault(
+        job.request, fmt::format("still holds a secret ({}, {})", job.rules_path, line_list(verdict.exposed_lines())));
   }
   if (!verdict.is_sound()) {
     throw method_fault(job.request,
@@ -114,10 +117,13 @@ void require_sound(const Verdict& verdict, const HideJob& job) {
 }  // namespace
 
 HidingReport run_hide(Runtime& runtime, const HideJob& job) {
-  std::vector<std::string> written = job.releases;
-  if (!job.checkpoint.empty()) written.push_back(job.checkpoint);
-  check_paths(runtime, job, {".json", ".html"}, written, {});
+  JobPaths paths = paths_of(job);
+  paths.outputs = job.releases;
+  if (!job.checkpoint.empty()) paths.outputs.push_back(job.checkpoint);
+  check_paths(runtime.ranks, paths, {".json", ".html"});
   check_request(job.request);
+  const bool rebuilds = hiding_method(job.request.method).plan_kind == PlanKind::rebuilt;
+  if (rebuilds) check_rebuilt_formats(runtime, job, {});
   std::optional<CheckpointFile> checkpoint;
   if (!job.checkpoint.empty()) checkpoint.emplace(runtime, job.checkpoint);
 
@@ -125,7 +131,11 @@ HidingReport run_hide(Runtime& runtime, const HideJob& job) {
   auto& [data, request] = inputs;
   request.checkpoint = checkpoint ? &*checkpoint : nullptr;
   check_request(request);
-  for (const std::string& path : job.releases) check_release_format(runtime, path, data);
+  if (rebuilds) {
+    check_rebuilt_formats(runtime, job, data.database.dictionary);
+  } else {
+    for (const std::string& path : job.releases) check_release_format(runtime, path, data);
+  }
   if (checkpoint) checkpoint->bind(data.database, request);
 
   runtime.begin_phase("mine");
@@ -145,9 +155,7 @@ HidingReport run_hide(Runtime& runtime, const HideJob& job) {
   runtime.begin_phase("verify");
   report.trial.verdict = baseline.judge(runtime, data.database, std::move(changes));
   require_sound(report.trial.verdict, job);
-  report.run = record_run(runtime, "hide", job);
-  outputs.add_reports(job.reports, report);
-  outputs.publish();
+  publish_reports(runtime, "hide", job, report, std::move(outputs));
   if (checkpoint) checkpoint->remove();
   return report;
 }

@@ -3,17 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 
-#include "io/item_finder.hpp"
 #include "io/ordered_output.hpp"
-#include "io/staged_file.hpp"
 #include "mining/frequent.hpp"
 #include "mining/rule_list.hpp"
 #include "parallel/threads.hpp"
 #include "report/list_table.hpp"
 #include "report/phrases.hpp"
 #include "ruleveil/error.hpp"
+#include "workflow/named_items.hpp"
+#include "workflow/outputs.hpp"
 
 namespace ruleveil {
 namespace {
@@ -24,27 +23,11 @@ constexpr Count bytes_in_table_line = 1000;
 
 using SpellPiece = std::function<void(const ListText& spelling, Count piece, int thread, std::string& text)>;
 
-Itemset items_named(const std::vector<std::string>& names, std::string_view option, const ListSubject& subject) {
-  if (names.empty()) return {};
-  const ItemFinder finder(subject.dictionary, subject.fold_case);
-  Itemset items;
-  for (const std::string& name : names) {
-    const std::size_t before = items.size();
-    if (name.ends_with('*') && !finder.find(name)) {
-      const std::string_view start(name.data(), name.size() - 1);
-      for (Item item = 0; item < subject.dictionary.size(); ++item) {
-        if (subject.dictionary.name(item).starts_with(start)) items.push_back(item);
-      }
-    }
-    if (items.size() == before) items.push_back(finder.require({name}, option).front());
-  }
-  normalize(items);
-  return items;
-}
-
 ItemFilter filter_of(const NamedItems& named, const std::string& option, const ListSubject& subject) {
-  return {items_named(named.one_of, option, subject), items_named(named.only, option + "-only", subject),
-          items_named(named.none_of, "--without", subject)};
+  const auto items = [&](const std::vector<std::string>& names, const std::string& name_of_option) {
+    return items_named(names, name_of_option, subject.dictionary, subject.fold_case);
+  };
+  return {items(named.one_of, option), items(named.only, option + "-only"), items(named.none_of, "--without")};
 }
 
 class Listing {
@@ -163,12 +146,12 @@ class Listing {
           [&](Count piece, int thread, std::string& text) { spell(spelling, piece, thread, text); }, sink);
     };
     if (settings_.outputs.empty()) write_as(format_, sink_on_root(runtime_.ranks, screen_.print));
-    std::deque<StagedFile> files;
+    Outputs outputs(runtime_.ranks);
     for (const std::string& path : settings_.outputs) {
-      StagedFile& file = files.emplace_back(runtime_.ranks, path, Audience::owner);
+      StagedFile& file = outputs.add(path, Audience::owner);
       write_as(list_format_of(path), [&](std::string_view bytes) { file.append(bytes); });
     }
-    StagedFile::publish_all(files);
+    outputs.publish();
   }
 
   void tell_total(Count lines, Count wanted) const {

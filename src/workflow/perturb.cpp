@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "confidential/key_claim.hpp"
 #include "records/copies.hpp"
 #include "report/phrases.hpp"
 
@@ -87,8 +88,8 @@ RecordReport run_perturb(Runtime& runtime, const PerturbJob& job) {
   std::vector<std::string> paths = {job.key_path};
   for (const PerturbJob::Level& level : job.levels) paths.push_back(path_for(job, level));
   check_record_paths(runtime, job, paths);
-  // Never published. It keeps a second run from adding levels meanwhile, which this one's key would then lack.
-  const StagedFile claim(ranks, job.key_path + ".claim", Audience::owner);
+  // A second run must not add levels meanwhile, which this one's key would then lack.
+  const confidential::KeyClaim claim(ranks, job.key_path, confidential::KeyUse::update);
 
   RecordSource source(runtime, job, RecordSource::Items::if_judged);
   const CellTable& table = source.table();
@@ -122,7 +123,7 @@ RecordReport run_perturb(Runtime& runtime, const PerturbJob& job) {
          {{"level", level.value}, {"rows", table.total_rows()}},
          source.audit(records::write_and_read_back(runtime, file, table, released, table.size(), value))});
   }
-  add_record_reports(runtime, job, report, outputs);
+  add_record_reports(job, report, outputs);
   // The key goes first: a copy that it could not make again would be drawn anew, and the two could be pooled.
   if (key_grew) records::write_noise_key(ranks, job.key_path, binding, key);
   outputs.publish();

@@ -88,8 +88,9 @@ RecordReport run_randomize(Runtime& runtime, const RandomizeJob& job) {
   } else if (data.dictionary.find(records::empty_basket)) {
     throw input_error(fmt::format("the data has an item {}, which a release keeps for empty baskets; rename it",
                                   records::empty_basket));
+  } else {
+    check_database_formats(runtime, {job.output}, data.dictionary);
   }
-
   const records::ResponseModel model(ranks, data, job.keep);
   const Count items = ranks.sum(std::ssize(data.rows.items));
   const Count expected = model.expected_items(ranks);
@@ -131,7 +132,7 @@ RecordReport run_randomize(Runtime& runtime, const RandomizeJob& job) {
   } else {
     write_baskets(runtime, file, std::move(release));
   }
-  add_record_reports(runtime, job, report, outputs);
+  add_record_reports(job, report, outputs);
   outputs.publish();
   return report;
 }

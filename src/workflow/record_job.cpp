@@ -6,10 +6,12 @@
 
 #include "hiding/patterns.hpp"
 #include "hiding/rule_tally.hpp"
+#include "io/rule_reader.hpp"
 #include "io/text/text_file.hpp"
 #include "mining/counting.hpp"
 #include "mining/frequent.hpp"
 #include "records/estimates.hpp"
+#include "report/hiding_report.hpp"
 #include "report/phrases.hpp"
 
 namespace ruleveil {
@@ -49,8 +51,9 @@ std::vector<Count> lines_holding_in_rows(Runtime& runtime, const Database& relea
 }  // namespace
 
 void check_record_paths(Runtime& runtime, const RecordJob& job, std::vector<std::string> outputs) {
-  check_paths(runtime, {.data = job.data, .rules_path = job.rules_path, .reports = job.reports}, {".json"},
-              std::move(outputs), {});
+  JobPaths paths{job.data, std::move(outputs), job.reports};
+  if (!job.rules_path.empty()) paths.inputs.push_back(job.rules_path);
+  check_paths(runtime.ranks, std::move(paths), {".json"});
 }
 
 void require_delimited(const std::string& path) {
@@ -95,12 +98,7 @@ std::optional<RuleAudit> RecordSource::audit(const CellTable& release) {
   runtime_.begin_phase("verify");
   const Database items = records::items_of(runtime_.ranks, release, table(), data_.database, job_.reading.fold_case);
   Verdict verdict = baseline_->judge(runtime_, items, {});
-  std::vector<Count> lines;
-  for (const PatternFate& secret : verdict.secrets) {
-    const auto holds = [&](const RuleFate& rule) { return verdict.release_stated.holds(*rule.after); };
-    if (std::ranges::any_of(secret.rules, holds)) lines.push_back(secret.pattern.line);
-  }
-  refuse_visible(lines, "in the release");
+  refuse_visible(verdict.exposed_lines(), "in the release");
   return RuleAudit{std::move(verdict.dictionary), std::move(verdict.tally), !criteria_.secrets.empty()};
 }
 
@@ -122,9 +120,8 @@ std::optional<RuleAudit> RecordSource::audit_randomized(const Database& release,
                    !criteria_.secrets.empty(), true};
 }
 
-void add_record_reports(Runtime& runtime, const RecordJob& job, const RecordReport& report, Outputs& outputs) {
-  for (const std::string& path : job.reports)
-    outputs.add(path, Audience::owner).append(runtime.ranks.is_root() ? json_of(report) : "");
+void add_record_reports(const RecordJob& job, const RecordReport& report, Outputs& outputs) {
+  outputs.add_texts(job.reports, [&](const std::string&) { return json_of(report); });
 }
 
 std::string column_names(const CellTable& table, const records::ColumnList& columns) {

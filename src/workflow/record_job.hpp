@@ -1,9 +1,9 @@
 #pragma once
 
-#include "io/rule_reader.hpp"
+#include "hiding/verification.hpp"
 #include "records/cells.hpp"
 #include "report/record_report.hpp"
-#include "workflow/rule_job.hpp"
+#include "workflow/outputs.hpp"
 
 // The steps that `randomize`, `anonymize` and `perturb` share. Every call is collective.
 namespace ruleveil {
@@ -50,7 +50,7 @@ class RecordSource {
 };
 
 // Adds the job's reports to the outputs.
-void add_record_reports(Runtime& runtime, const RecordJob& job, const RecordReport& report, Outputs& outputs);
+void add_record_reports(const RecordJob& job, const RecordReport& report, Outputs& outputs);
 
 // "a, b, c", for a summary.
 std::string column_names(const CellTable& table, const records::ColumnList& columns);

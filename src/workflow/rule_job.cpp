@@ -1,10 +1,9 @@
 #include "workflow/rule_job.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
-#include "io/item_finder.hpp"
 #include "io/rule_reader.hpp"
 #include "io/text/encoding.hpp"
 #include "io/text/records.hpp"
@@ -12,40 +11,26 @@
 #include "parallel/threads.hpp"
 #include "report/hiding_files.hpp"
 #include "report/phrases.hpp"
+#include "workflow/named_items.hpp"
 
 namespace ruleveil {
 namespace {
 
-// In a table, `COLUMN` or `COLUMN=*` stands for all of a column's items.
-Itemset frozen_items(const RuleJob& job, const Database& data) {
-  const ItemFinder finder(data.dictionary, job.reading.fold_case);
-  Itemset items;
-  for (const std::string& name : job.freeze) {
-    const std::string column = text::folded(name.ends_with("=*") ? name.substr(0, name.size() - 2) : name);
-    const bool may_be_column = !finder.find(name);
-    Itemset named;
-    for (Item item = 0; may_be_column && item < data.columns.of_item.size(); ++item) {
-      if (text::folded(data.columns.names[data.columns.of_item[item]]) == column) named.push_back(item);
-    }
-    items = united(items, named.empty() ? finder.require({name}, "--freeze") : named);
-  }
-  return items;
+RunRecord record_run(Runtime& runtime, const std::string& command, const RuleJob& job) {
+  return {command, job.given, job.request.thresholds, runtime.ranks.size(), thread_count(), runtime.phase_costs()};
+}
+
+std::string json_or_html(const std::string& path, const std::string& json) {
+  return text::format_extension(path) == ".json" ? json : html_of(json);
 }
 
 }  // namespace
 
-void check_paths(Runtime& runtime, const RuleJob& job, const std::vector<std::string>& report_extensions,
-                 std::vector<std::string> more_outputs, std::vector<std::string> more_inputs) {
-  for (const std::string& path : job.reports) {
-    if (std::ranges::count(report_extensions, text::format_extension(path)) > 0) continue;
-    throw input_error(fmt::format("--report {}: end the name in {}", path, fmt::join(report_extensions, " or ")));
-  }
-  more_outputs.insert(more_outputs.end(), job.reports.begin(), job.reports.end());
-  more_inputs.insert(more_inputs.end(), job.data.begin(), job.data.end());
-  more_inputs.push_back(job.rules_path);
-  if (!job.keep_path.empty()) more_inputs.push_back(job.keep_path);
-  if (std::ranges::count(more_inputs, "-") > 1) throw input_error("only one input can be standard input (-)");
-  check_outputs(runtime.ranks, more_outputs, more_inputs);
+JobPaths paths_of(const RuleJob& job) {
+  JobPaths paths{.inputs = job.data, .reports = job.reports};
+  paths.inputs.push_back(job.rules_path);
+  if (!job.keep_path.empty()) paths.inputs.push_back(job.keep_path);
+  return paths;
 }
 
 JobInputs read_inputs(Runtime& runtime, const RuleJob& job) {
@@ -57,7 +42,7 @@ JobInputs read_inputs(Runtime& runtime, const RuleJob& job) {
   const Dictionary& dictionary = inputs.data.database.dictionary;
   inputs.request.secrets = resolve_rules(ranks, secrets, dictionary);
   inputs.request.keep = resolve_rules(ranks, keep, dictionary);
-  inputs.request.frozen = frozen_items(job, inputs.data.database);
+  inputs.request.frozen = items_or_columns_named(job.freeze, "--freeze", inputs.data.database, job.reading.fold_case);
   check_case_variants(job, inputs.request.secrets, dictionary, dictionary, "the data");
   return inputs;
 }
@@ -112,29 +97,20 @@ void require_work(const RuleJob& job, const Baseline& baseline) {
       job.rules_path));
 }
 
-RunRecord record_run(Runtime& runtime, const std::string& command, const RuleJob& job) {
-  return {command, job.given, job.request.thresholds, runtime.ranks.size(), thread_count(), runtime.phase_costs()};
+void publish_reports(Runtime& runtime, const std::string& command, const RuleJob& job, HidingReport& report,
+                     Outputs outputs) {
+  report.run = record_run(runtime, command, job);
+  outputs.add_texts(job.reports, [&](const std::string& path) { return json_or_html(path, json_of(report)); });
+  outputs.publish();
 }
 
-void Outputs::add_reports(const std::vector<std::string>& paths, const HidingReport& report) {
-  add_reports(
-      paths, [&] { return json_of(report); }, nullptr);
+void publish_reports(Runtime& runtime, const RuleJob& job, Comparison& comparison) {
+  comparison.run = record_run(runtime, "compare", job);
+  Outputs outputs(runtime.ranks);
+  outputs.add_texts(job.reports, [&](const std::string& path) {
+    return text::format_extension(path) == ".csv" ? csv_of(comparison) : json_or_html(path, json_of(comparison));
+  });
+  outputs.publish();
 }
-
-void Outputs::add_reports(const std::vector<std::string>& paths, const Comparison& comparison) {
-  add_reports(
-      paths, [&] { return json_of(comparison); }, [&] { return csv_of(comparison); });
-}
-
-void Outputs::add_reports(const std::vector<std::string>& paths, const Text& json, const Text& csv) {
-  for (const std::string& path : paths) {
-    const std::string extension = text::format_extension(path);
-    std::string text;
-    ranks_.on_root([&] { text = extension == ".csv" ? csv() : extension == ".json" ? json() : html_of(json()); });
-    add(path, Audience::owner).append(text);
-  }
-}
-
-void Outputs::publish() { StagedFile::publish_all(files_); }
 
 }  // namespace ruleveil

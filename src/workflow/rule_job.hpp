@@ -1,10 +1,8 @@
 #pragma once
 
-#include <deque>
-
 #include "hiding/verification.hpp"
-#include "io/database_file.hpp"
 #include "report/hiding_report.hpp"
+#include "workflow/outputs.hpp"
 
 // The steps that `hide`, `verify` and `compare` share. Every call is collective.
 namespace ruleveil {
@@ -22,9 +20,8 @@ struct RuleJob {
   std::vector<GivenOption> given;
 };
 
-// Refuses, before any work, reports in other formats than these and outputs that would destroy an input.
-void check_paths(Runtime& runtime, const RuleJob& job, const std::vector<std::string>& report_extensions,
-                 std::vector<std::string> more_outputs, std::vector<std::string> more_inputs);
+// The data, the rule files and the reports.
+JobPaths paths_of(const RuleJob& job);
 
 struct JobInputs {
   LoadedDatabase data;
@@ -45,24 +42,9 @@ void check_rules_hold(Runtime& runtime, const RuleJob& job, const Baseline& base
 // Refuses a job with nothing to hide, unless it allows that.
 void require_work(const RuleJob& job, const Baseline& baseline);
 
-RunRecord record_run(Runtime& runtime, const std::string& command, const RuleJob& job);
-
-// Outputs that get their names together, once all of them are written.
-class Outputs {
- public:
-  explicit Outputs(Communicator ranks) : ranks_(std::move(ranks)) {}
-
-  StagedFile& add(const std::string& path, Audience audience) { return files_.emplace_back(ranks_, path, audience); }
-  void add_reports(const std::vector<std::string>& paths, const HidingReport& report);
-  void add_reports(const std::vector<std::string>& paths, const Comparison& comparison);
-  void publish();
-
- private:
-  using Text = std::function<std::string()>;
-  void add_reports(const std::vector<std::string>& paths, const Text& json, const Text& csv);
-
-  Communicator ranks_;
-  std::deque<StagedFile> files_;
-};
+// Records the run in the report, and publishes that in each of the job's formats, together with any other outputs.
+void publish_reports(Runtime& runtime, const std::string& command, const RuleJob& job, HidingReport& report,
+                     Outputs outputs);
+void publish_reports(Runtime& runtime, const RuleJob& job, Comparison& comparison);
 
 }  // namespace ruleveil

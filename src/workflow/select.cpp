@@ -1,11 +1,11 @@
 #include "workflow/select.hpp"
 
-#include "io/item_finder.hpp"
 #include "io/list_text.hpp"
 #include "io/text/text_file.hpp"
 #include "mining/frequent.hpp"
 #include "report/proposal_text.hpp"
-#include "workflow/rule_job.hpp"
+#include "workflow/named_items.hpp"
+#include "workflow/outputs.hpp"
 
 namespace ruleveil {
 namespace {
@@ -37,7 +37,7 @@ std::string run_select(Runtime& runtime, const SelectJob& job) {
   const Database& data = loaded.database;
   selection::SelectionRequest request = job.request;
   request.thresholds = job.thresholds.for_rows(data.rows.total_rows);
-  request.anchors = ItemFinder(data.dictionary, job.reading.fold_case).require(job.about, "--about");
+  request.anchors = items_named(job.anchors, "--with", data.dictionary, job.reading.fold_case);
 
   runtime.begin_phase("mine");
   const ItemsetTable table =
@@ -46,19 +46,18 @@ std::string run_select(Runtime& runtime, const SelectJob& job) {
   runtime.begin_phase("select");
   const selection::Proposal proposal = selection::propose_rules(runtime.ranks, data.rows, frequent, request);
   if (proposal.rules.empty()) {
-    throw input_error(std::string(job.about.empty() ? "no rule" : "no rule with an item of --about") +
+    throw input_error(std::string(job.anchors.empty() ? "no rule" : "no rule with an item of --with") +
                       " holds at these thresholds, apart from any with an item that is in every row, so there is "
                       "nothing to propose; lower them");
   }
 
   std::string typed = proposal_text(proposal, data.dictionary, loaded.labels, data.rows.total_rows);
   Outputs outputs(runtime.ranks);
-  for (const std::string& path : job.outputs) {
+  outputs.add_texts(job.outputs, [&](const std::string& path) {
     const std::string extension = text::format_extension(path);
     const bool is_list = extension == ".csv" || extension == ".jsonl";
-    const std::string text = is_list ? proposal_list(proposal, list_format_of(path), loaded, frequent) : typed;
-    outputs.add(path, Audience::owner).append(runtime.ranks.is_root() ? text : "");
-  }
+    return is_list ? proposal_list(proposal, list_format_of(path), loaded, frequent) : typed;
+  });
   outputs.publish();
   runtime.progress.note(proposal_sentence(proposal));
   return typed;

@@ -10,7 +10,7 @@ struct SelectJob {
   std::vector<std::string> inputs;
   ReadOptions reading;
   StatedThresholds thresholds;
-  std::vector<std::string> about;       // names of items
+  std::vector<std::string> anchors;     // names of items
   selection::SelectionRequest request;  // without the anchors and the thresholds
   std::vector<std::string> outputs;
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "hiding/row_changes.hpp"
 #include "hiding/unknowns.hpp"
 #include "report/phrases.hpp"
@@ -11,10 +13,8 @@ namespace {
 
 // Under other names any secret would seem hidden.
 void check_names(Runtime& runtime, const std::string& path, const Dictionary& release, const Dictionary& data) {
-  Count foreign = 0;
-  for (const std::string& name : release.names()) {
-    foreign += Count(!data.find(name) && !(name.starts_with(unknown_name("")) && data.find(name.substr(1))));
-  }
+  const Count foreign = std::ranges::count_if(
+      release.names(), [&](const std::string& name) { return !data.find(name) && !is_unknown(name, data); });
   if (foreign == 0) return;
   if (foreign == release.size()) {
     throw input_error(fmt::format(
@@ -27,7 +27,9 @@ void check_names(Runtime& runtime, const std::string& path, const Dictionary& re
 }  // namespace
 
 HidingReport run_verify(Runtime& runtime, const VerifyJob& job) {
-  check_paths(runtime, job, {".json", ".html"}, {}, {job.release});
+  JobPaths paths = paths_of(job);
+  paths.inputs.push_back(job.release);
+  check_paths(runtime.ranks, paths, {".json", ".html"});
   auto [data, request] = read_inputs(runtime, job);
 
   runtime.begin_phase("mine");
@@ -44,10 +46,7 @@ HidingReport run_verify(Runtime& runtime, const VerifyJob& job) {
   HidingReport report{
       .trial = {.verdict = baseline.judge(runtime, release, std::move(changes)), .is_table = data.database.is_table()},
       .releases = {job.release}};
-  report.run = record_run(runtime, "verify", job);
-  Outputs outputs(runtime.ranks);
-  outputs.add_reports(job.reports, report);
-  outputs.publish();
+  publish_reports(runtime, "verify", job, report, Outputs(runtime.ranks));
   return report;
 }
 

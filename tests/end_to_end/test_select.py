@@ -40,11 +40,11 @@ def test_the_proposal_has_scores_and_is_the_same_on_three_ranks(shop):
 
 
 def test_about_limits_the_rules_and_finding_none_writes_nothing(shop, tmp_path):
-    about_dates = rules_in(run("select", shop, *THRESHOLDS, "--about", "dates").stdout)
+    about_dates = rules_in(run("select", shop, *THRESHOLDS, "--with", "dates").stdout)
     assert sorted(about_dates) == ["{cheese} => {dates}", "{dates} => {cheese}"]
-    refusal = run("select", shop, *THRESHOLDS, "--about", "eggs", "-o", tmp_path / "none.txt", status=2)
+    refusal = run("select", shop, *THRESHOLDS, "--with", "eggs", "-o", tmp_path / "none.txt", status=2)
     assert "nothing to propose" in refusal.stderr and not (tmp_path / "none.txt").exists()
-    assert "cheese" in run("select", shop, *THRESHOLDS, "--about", "chese", status=2).stderr
+    assert "cheese" in run("select", shop, *THRESHOLDS, "--with", "chese", status=2).stderr
     assert "500" in run("select", shop, *THRESHOLDS, "--count", 501, status=2).stderr
 
 
@@ -52,7 +52,7 @@ def test_an_item_that_is_in_every_row_is_in_no_proposal(shop):
     plain = rules_in(run("select", shop, *THRESHOLDS).stdout)
     shop.write_text(shop.read_text().replace("\n", " bag receipt\n"))
     assert rules_in(run("select", shop, *THRESHOLDS).stdout) == plain
-    assert "every row" in run("select", shop, *THRESHOLDS, "--about", "bag", status=2).stderr
+    assert "every row" in run("select", shop, *THRESHOLDS, "--with", "bag", status=2).stderr
 
 
 def test_labels_describe_the_items_and_hide_still_takes_the_list(tmp_path):

@@ -128,3 +128,22 @@ def test_compare_leaves_out_methods_that_do_not_suit(shop):
     assert "cuckoo" in methods
     assert "extend" not in methods
     assert "left out extend" in done.stderr
+
+
+def test_compare_stops_a_method_that_has_no_time_limit_of_its_own(shop):
+    endless = ["--set", "iterations=100000", "--set", "cuckoos=1000", "--time-limit", "0.2"]
+    shop.run("compare", "--methods", "coa4arh,cuckoo", *endless, "--report", "report.json", ranks=2)
+    stopped, limited = shop.report()["trials"]
+    assert stopped["over_time"]
+    assert "ran out of time" in stopped["failure"]
+    assert limited["sound"]
+
+
+def test_compare_goes_on_when_only_one_rank_meets_a_limit(tmp_path):
+    # Rank 0's share of the itemsets holds few rules, and rank 1's holds many.
+    rows = [[f"single{item}"] for item in range(20)] * 4 + [["a", "b", "c", "d"]] * 3
+    thresholds = ["--min-count", "3", "--min-confidence", "60%", "--max-rules", "10"]
+    done = Shop(tmp_path, rows, "a ==> b\n").run(
+        "compare", "--methods", "coa4arh,dsr", thresholds=thresholds, ranks=2, status=1
+    )
+    assert done.stdout.count("more than 10 rules") == 2

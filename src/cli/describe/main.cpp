@@ -11,8 +11,6 @@ namespace {
 
 bool is_named(const Option& option) { return option.names.starts_with('-'); }
 
-std::string long_name(const Option& option) { return option.names.substr(option.names.find(',') + 1); }
-
 std::string roff(std::string_view text) {
   std::string escaped = "\\&";
   for (const char letter : text) {
@@ -65,7 +63,7 @@ std::string bash_completion(const std::vector<Command>& all, const std::vector<O
     if (space != std::string::npos) next_words[first_word] += command.name.substr(space);
     command.add(common);
     std::string names = "--help";
-    for (const Option& option : command.options) names += is_named(option) ? ' ' + long_name(option) : "";
+    for (const Option& option : command.options) names += is_named(option) ? ' ' + option.long_name() : "";
     cases += fmt::format("    '{0}' | '{0} '*) [[ $2 == -* ]] && words='{1}' ;;\n", command.name, names);
   }
   for (const auto& [typed, words] : next_words) cases += fmt::format("    '{}') words='{}' ;;\n", typed, words);
