@@ -67,7 +67,7 @@ std::string aligned(const std::vector<std::vector<std::string>>& rows, std::stri
   std::string text;
   for (const auto& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
-      const std::string padding(runs_on(row, column) ? 0 : widths[column] - row[column].size(), ' ');
+      const std::string padding(runs_on(row, column) ? 0 : widths[column] - width_of(row[column]), ' ');
       text += "  " + (alignments[column] == 'r' ? padding + row[column] : row[column] + padding);
     }
     text.erase(text.find_last_not_of(' ') + 1);

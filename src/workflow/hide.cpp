@@ -5,6 +5,7 @@
 #include "hiding/hide.hpp"
 #include "hiding/method.hpp"
 #include "hiding/row_changes.hpp"
+#include "io/origin.hpp"
 #include "report/phrases.hpp"
 #include "workflow/checkpoint.hpp"
 
@@ -24,10 +25,27 @@ Error method_fault(const HidingRequest& request, const std::string& fault) {
 
 void check_rebuilt_formats(Runtime& runtime, const HideJob& job, const Dictionary& items) {
   try {
+    if (!job.releases.empty() && !job.reading.carry.empty())
+      throw input_error("it cannot honour --carry; use --ignore");
     check_database_formats(runtime, job.releases, items);
   } catch (const Error& error) {
     throw Error(error.status(), fmt::format("--method {} writes plain baskets, not the data's own layout, and {}",
                                             job.request.method, error.what()));
+  }
+}
+
+bool rebuilds(const HideJob& job) { return hiding_method(job.request.method).plan_kind == PlanKind::rebuilt; }
+
+void check_release_formats(Runtime& runtime, const HideJob& job, const LoadedDatabase& data) {
+  if (rebuilds(job)) check_rebuilt_formats(runtime, job, data.database.dictionary);
+  for (const std::string& path : job.releases) {
+    if (!rebuilds(job)) {
+      check_release_format(runtime, path, data);
+    } else if (format_of(path, data.origin.get()) == FileFormat::own_layout &&
+               !data.origin->text->shape.has_baskets()) {
+      runtime.progress.note(
+          fmt::format("{} will hold plain baskets, since --method {} makes the rows anew", path, job.request.method));
+    }
   }
 }
 
@@ -122,8 +140,7 @@ HidingReport run_hide(Runtime& runtime, const HideJob& job) {
   if (!job.checkpoint.empty()) paths.outputs.push_back(job.checkpoint);
   check_paths(runtime.ranks, paths, {".json", ".html"});
   check_request(job.request);
-  const bool rebuilds = hiding_method(job.request.method).plan_kind == PlanKind::rebuilt;
-  if (rebuilds) check_rebuilt_formats(runtime, job, {});
+  if (rebuilds(job)) check_rebuilt_formats(runtime, job, {});
   std::optional<CheckpointFile> checkpoint;
   if (!job.checkpoint.empty()) checkpoint.emplace(runtime, job.checkpoint);
 
@@ -131,11 +148,7 @@ HidingReport run_hide(Runtime& runtime, const HideJob& job) {
   auto& [data, request] = inputs;
   request.checkpoint = checkpoint ? &*checkpoint : nullptr;
   check_request(request);
-  if (rebuilds) {
-    check_rebuilt_formats(runtime, job, data.database.dictionary);
-  } else {
-    for (const std::string& path : job.releases) check_release_format(runtime, path, data);
-  }
+  check_release_formats(runtime, job, data);
   if (checkpoint) checkpoint->bind(data.database, request);
 
   runtime.begin_phase("mine");

@@ -51,6 +51,7 @@ def test_a_table_gets_blanks_only_on_request(tmp_path, job):
         ("isl", ["--min-count", "3", "--edits", "remove"], "adds items"),
         ("mdsrrc", ["--min-count", "3", "--freeze", "b"], "--freeze"),
         ("block", ["--min-count", "3", "--set", "mode=other"], "confidence or support"),
+        ("reconstruct", ["--min-count", "3", "--carry", "id"], "cannot honour --carry"),
     ],
 )
 def test_what_a_method_cannot_do_is_refused(tmp_path, job, method, options, cause):
@@ -73,6 +74,12 @@ def test_synthetic_rows_are_sorted_and_declared(tmp_path, job, method):
     assert rows == sorted(rows)
     assert "synthetic" in done.stdout
     assert "synthetic" in (tmp_path / "report.json").read_text()
+
+
+def test_rebuilt_rows_of_a_table_are_baskets_and_a_note_says_so(tmp_path, job):
+    done = hide(tmp_path, job(TABLE, "{size=big} => {colour=red}\n", "table"), "reconstruct", *THRESHOLDS)
+    assert "plain baskets" in done.stderr
+    assert "size=small" in (tmp_path / "release.csv").read_text()
 
 
 def test_the_solver_is_silent(tmp_path, job):
