@@ -6,22 +6,26 @@
 namespace ruleveil {
 namespace {
 
+// Closes each gap by moving the whole run of items that follows it.
 void remove_items(std::span<const Edit> removals, Partition& rows) {
-  auto next = removals.begin();
-  Count read = 0;
-  Count kept = 0;
-  for (Count row = 0; row < rows.size(); ++row) {
-    for (; read < rows.offsets[row + 1]; ++read) {
-      if (next != removals.end() && next->row == row && next->item == rows.items[read]) {
-        ++next;
-      } else {
-        rows.items[kept++] = rows.items[read];
-      }
-    }
-    rows.offsets[row + 1] = kept;
+  const auto items = rows.items.begin();
+  auto unmoved = items;
+  auto kept_end = items;
+  const auto keep_until = [&](auto end) { kept_end = kept_end == unmoved ? end : std::copy(unmoved, end, kept_end); };
+  for (const Edit& removal : removals) {
+    const auto row_end = items + rows.offsets[removal.row + 1];
+    const auto gap = std::find(std::max(unmoved, items + rows.offsets[removal.row]), row_end, removal.item);
+    if (gap == row_end) throw std::logic_error("an edit removes an item that its row lacks");
+    keep_until(gap);
+    unmoved = gap + 1;
   }
-  if (next != removals.end()) throw std::logic_error("an edit removes an item that its row lacks");
-  rows.items.resize(kept);
+  keep_until(rows.items.end());
+  rows.items.erase(kept_end, rows.items.end());
+  std::size_t removed = 0;
+  for (Count row = 0; row < rows.size(); ++row) {
+    while (removed < removals.size() && removals[removed].row == row) ++removed;
+    rows.offsets[row + 1] -= Count(removed);
+  }
 }
 
 // Merges from the back, so that no second copy of the rows is needed.

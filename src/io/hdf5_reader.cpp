@@ -7,6 +7,7 @@
 #include "io/hdf5.hpp"
 #include "io/hdf5_library.hpp"
 #include "io/text/byte_file.hpp"
+#include "parallel/huge_pages.hpp"
 #include "parallel/threads.hpp"
 
 // Ranks read without MPI-IO, so that one which meets damage can stop and tell the others.
@@ -68,7 +69,8 @@ class Dataset {
   // The library clamps a number that does not fit, so a signed type keeps a bad one out of range.
   template <class Number>
   std::vector<Number> numbers(Count first, Count count) const {
-    std::vector<Number> values(count);
+    std::vector<Number> values;
+    resize_on_huge_pages(values, count);
     read(first, count, sizeof(Number) == 8 ? H5T_NATIVE_INT64 : H5T_NATIVE_INT32, values.data());
     return values;
   }

@@ -149,7 +149,11 @@ void write_array(const Communicator& ranks, hid_t file, const Array& array) {
   const Count first = ranks.sum_before(array.length);
   const hid_t dataset = create_dataset(file, array, type, ranks.sum(array.length));
   const Handle transfer(H5Pcreate(H5P_DATASET_XFER));
-  if (ranks.size() > 1) checked(H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
+  if (ranks.size() > 1) {
+    // Checksums need collective calls, but a rank's chunks are large enough to go to the file without an aggregator.
+    checked(H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
+    checked(H5Pset_dxpl_mpio_collective_opt(transfer, H5FD_MPIO_INDIVIDUAL_IO));
+  }
   const Count step = divided_up(bytes_per_call, array.width);
   const Count longest = ranks.maximum(array.length);
   std::string buffer(std::min(step, array.length) * array.width, '\0');

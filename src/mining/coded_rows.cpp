@@ -7,7 +7,7 @@
 
 #include "core/random.hpp"
 #include "mining/bitsets.hpp"
-#include "mining/huge_pages.hpp"
+#include "parallel/huge_pages.hpp"
 #include "ruleveil/error.hpp"
 
 namespace ruleveil::mining {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "mining/huge_pages.hpp"
+#include "parallel/huge_pages.hpp"
 #include "parallel/threads.hpp"
 
 namespace ruleveil::mining {

@@ -145,35 +145,30 @@ std::optional<BulkDecoder::Bid> BulkDecoder::bid_of(const Draft& draft, Count ro
   return best;
 }
 
-std::vector<BulkDecoder::Bid> BulkDecoder::sorted_bids(const Draft& draft) const {
+BulkDecoder::Bids BulkDecoder::sorted_bids(const Draft& draft) const {
   const std::vector<Count>& rows = holders_.rows();
-  std::vector<std::vector<std::vector<Bid>>> by_thread(thread_count(), std::vector<std::vector<Bid>>(lots_.size()));
+  std::vector<Bids> by_thread(thread_count(), Bids(lots_.size()));
   parallel_blocks(Count(rows.size()), block_rows, [&](Count begin, Count end, int thread) {
     Scratch scratch;
     for (Count place = begin; place < end; ++place) {
       if (const auto bid = bid_of(draft, rows[place], scratch)) by_thread[thread][bid->lot].push_back(*bid);
     }
   });
-  std::vector<Bid> bids;
-  std::vector<Count> starts = {0};
-  for (std::size_t lot = 0; lot < lots_.size(); ++lot) {
-    for (auto& lots : by_thread) {
-      bids.insert(bids.end(), lots[lot].begin(), lots[lot].end());
-      lots[lot] = std::vector<Bid>();
-    }
-    starts.push_back(Count(bids.size()));
-  }
+  Bids bids(lots_.size());
   parallel_for(Count(lots_.size()), [&](Count lot, int) {
-    std::ranges::sort(bids.begin() + starts[lot], bids.begin() + starts[lot + 1], {}, &Bid::order);
+    for (Bids& part : by_thread) {
+      const std::vector<Bid> own = std::move(part[lot]);
+      bids[lot].insert(bids[lot].end(), own.begin(), own.end());
+    }
+    std::ranges::sort(bids[lot], {}, &Bid::order);
   });
   return bids;
 }
 
-std::vector<BulkDecoder::Bid> BulkDecoder::winning_bids(const Communicator& ranks, std::vector<Bid> bids,
+std::vector<BulkDecoder::Bid> BulkDecoder::winning_bids(const Communicator& ranks, const Bids& bids,
                                                         double share) const {
   const auto bids_under = [&](std::uint32_t lot, std::uint64_t bound) {
-    const auto own = std::ranges::equal_range(bids, lot, {}, &Bid::lot);
-    return std::ranges::lower_bound(own, bound, {}, &Bid::order) - own.begin();
+    return std::ranges::lower_bound(bids[lot], bound, {}, &Bid::order) - bids[lot].begin();
   };
   // Finds, a bit at a time, the highest bound under which each lot has no more bids than its quota.
   const std::vector<Count> wanted = quotas(share);
@@ -184,8 +179,11 @@ std::vector<BulkDecoder::Bid> BulkDecoder::winning_bids(const Communicator& rank
     ranks.sum(under);
     for (std::uint32_t lot = 0; lot < lots_.size(); ++lot) bounds[lot] |= under[lot] <= wanted[lot] ? bit : 0;
   }
-  std::erase_if(bids, [&](const Bid& bid) { return bid.order >= bounds[bid.lot]; });
-  return bids;
+  std::vector<Bid> winners;
+  for (std::uint32_t lot = 0; lot < lots_.size(); ++lot) {
+    winners.insert(winners.end(), bids[lot].begin(), bids[lot].begin() + bids_under(lot, bounds[lot]));
+  }
+  return winners;
 }
 
 std::vector<Count> BulkDecoder::shift_of(const Communicator& ranks, const Draft& draft,
@@ -209,10 +207,10 @@ std::vector<Count> BulkDecoder::shift_of(const Communicator& ranks, const Draft&
 bool BulkDecoder::pay_round(const Communicator& ranks, Draft& draft, std::vector<Count>& counts) {
   key_ = scramble(key_ + 1);
   set_prices(counts);
-  std::vector<Bid> bids = sorted_bids(draft);
+  const Bids offered = sorted_bids(draft);
   // A round that would pass a ceiling is cut down. Later rounds leave that itemset alone.
   for (int halvings = 0; halvings < most_halvings; ++halvings) {
-    bids = winning_bids(ranks, std::move(bids), std::ldexp(share_of_round, -halvings));
+    const std::vector<Bid> bids = winning_bids(ranks, offered, std::ldexp(share_of_round, -halvings));
     const std::vector<Count> shift = shift_of(ranks, draft, bids);
     bool fits = true;
     for (std::size_t entry = 0; entry < counts.size(); ++entry) {
@@ -221,9 +219,9 @@ bool BulkDecoder::pay_round(const Communicator& ranks, Draft& draft, std::vector
       full_[entry] = true;
     }
     if (!fits) continue;
-    for (const Bid& bid : bids) {
-      draft.rewrite(bid.row, {&bid.change.removed, 1}, {&bid.change.added, bid.change.added == no_item ? 0U : 1U});
-    }
+    parallel_blocks(Count(bids.size()), block_rows, [&](Count begin, Count end, int) {
+      for (const Bid& bid : std::span(bids).subspan(begin, end - begin)) bid.change.apply_to(draft.edit(bid.row));
+    });
     std::ranges::transform(counts, shift, counts.begin(), std::plus<>());
     return ranks.any(!bids.empty());
   }

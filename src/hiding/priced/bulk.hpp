@@ -27,14 +27,15 @@ class BulkDecoder {
     Count row;
     ItemChange change;
   };
+  using Bids = std::vector<std::vector<Bid>>;  // by lot
   struct Scratch;
 
   void learn_shares(const Terrain& sample, const Plan& plan);
   void set_prices(const std::vector<Count>& counts);
   std::vector<Count> quotas(double share) const;
   std::optional<Bid> bid_of(const Draft& draft, Count row, Scratch& scratch) const;
-  std::vector<Bid> sorted_bids(const Draft& draft) const;
-  std::vector<Bid> winning_bids(const Communicator& ranks, std::vector<Bid> bids, double share) const;
+  Bids sorted_bids(const Draft& draft) const;
+  std::vector<Bid> winning_bids(const Communicator& ranks, const Bids& bids, double share) const;
   std::vector<Count> shift_of(const Communicator& ranks, const Draft& draft, const std::vector<Bid>& bids) const;
 
   const Ledger& ledger_;

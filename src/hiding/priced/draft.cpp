@@ -1,22 +1,25 @@
 #include "hiding/priced/draft.hpp"
 
+#include "parallel/collect.hpp"
+#include "parallel/huge_pages.hpp"
+
 namespace ruleveil::priced {
 
-void Draft::rewrite(Count row, ItemSpan before, ItemSpan after) {
-  const Itemset items = united(without((*this)[row], before), after);
-  versions_.resize(original_->size(), unedited);
-  versions_[row] = edited_.size();
-  edited_.append(items);
+Draft::Draft(const Partition& original) : original_(&original) { resize_on_huge_pages(edited_, original.size()); }
+
+Itemset& Draft::edit(Count row) {
+  if (!edited_[row]) edited_[row] = std::make_unique<Itemset>((*original_)[row].begin(), (*original_)[row].end());
+  return *edited_[row];
 }
 
 std::vector<Edit> Draft::edits() const {
-  std::vector<Edit> edits;
-  for (Count row = 0; row < Count(versions_.size()); ++row) {
-    if (versions_[row] == unedited) continue;
-    for (const Item item : without((*original_)[row], (*this)[row])) edits.push_back({row, item, Change::remove});
-    for (const Item item : without((*this)[row], (*original_)[row])) edits.push_back({row, item, Change::add});
-  }
-  return edits;
+  return parallel_collect<Edit>(original_->size(), 1 << 16, [&](Count begin, Count end, std::vector<Edit>& edits) {
+    for (Count row = begin; row < end; ++row) {
+      if (!edited_[row]) continue;
+      for (const Item item : without((*original_)[row], *edited_[row])) edits.push_back({row, item, Change::remove});
+      for (const Item item : without(*edited_[row], (*original_)[row])) edits.push_back({row, item, Change::add});
+    }
+  });
 }
 
 }  // namespace ruleveil::priced

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "ruleveil/edit.hpp"
 
 namespace ruleveil::priced {
@@ -7,22 +9,17 @@ namespace ruleveil::priced {
 // A rank's rows with the edits made so far. The original rows are not touched.
 class Draft {
  public:
-  explicit Draft(const Partition& original) : original_(&original) {}
+  explicit Draft(const Partition& original);
 
   const Partition& original() const { return *original_; }
-  ItemSpan operator[](Count row) const {
-    return versions_.empty() || versions_[row] == unedited ? (*original_)[row] : edited_[versions_[row]];
-  }
-  // Replaces the part `before` of a row by `after`.
-  void rewrite(Count row, ItemSpan before, ItemSpan after);
+  ItemSpan operator[](Count row) const { return edited_[row] ? ItemSpan(*edited_[row]) : (*original_)[row]; }
+  // A row to be changed in place. Threads may edit different rows at once.
+  Itemset& edit(Count row);
   std::vector<Edit> edits() const;
 
  private:
-  static constexpr Count unedited = -1;
-
   const Partition* original_;
-  std::vector<Count> versions_;  // by row: its place in edited_
-  Partition edited_;
+  std::vector<std::unique_ptr<Itemset>> edited_;  // by row
 };
 
 }  // namespace ruleveil::priced

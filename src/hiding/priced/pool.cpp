@@ -5,7 +5,7 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "parallel/threads.hpp"
+#include "parallel/collect.hpp"
 
 namespace ruleveil::priced {
 namespace {
@@ -90,18 +90,14 @@ struct Member {
 std::vector<Member> members_of(const ItemsetTable& classes, const Draft& draft, const EditPolicy& policy,
                                const RowWeights& weights) {
   const ItemsetIndex index(classes);
-  std::vector<std::vector<Member>> blocks(draft.original().size() / block_rows + 1);
-  parallel_blocks(draft.original().size(), block_rows, [&](Count begin, Count end, int) {
+  return parallel_collect<Member>(draft.original().size(), block_rows, [&](Count begin, Count end, auto& members) {
     Itemset key;
     for (Count row = begin; row < end; ++row) {
       if (weight_of(weights, row) == 0) continue;
       policy.make_key(draft[row], key);
-      if (const auto found = index.find(key)) blocks[begin / block_rows].push_back({row, *found});
+      if (const auto found = index.find(key)) members.push_back({row, *found});
     }
   });
-  std::vector<Member> members;
-  for (const auto& block : blocks) members.insert(members.end(), block.begin(), block.end());
-  return members;
 }
 
 }  // namespace
@@ -158,7 +154,9 @@ void apply_plan(const Communicator& ranks, const Plan& plan, const Pool& pool, c
     for (auto variant = first_variant[edited_class]; place >= 0 && variant < first_variant[edited_class + 1];
          ++variant) {
       place -= plan.edited[variant].rows;
-      if (place < 0) draft.rewrite(row, policy.items_of(classes[edited_class]), plan.edited[variant].items);
+      if (place >= 0) continue;
+      Itemset& items = draft.edit(row);
+      items = united(without(items, policy.items_of(classes[edited_class])), plan.edited[variant].items);
     }
   }
 }

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "parallel/threads.hpp"
+#include "parallel/collect.hpp"
+#include "parallel/huge_pages.hpp"
 
 namespace ruleveil::priced {
 namespace {
@@ -23,8 +24,7 @@ SecretHolders::SecretHolders(const Ledger& ledger, const Partition& rows) : ledg
     for (const Item item : ledger[secret.whole]) named[item] = 1;
   }
   trie_ = SubsetTrie(table);
-  std::vector<std::vector<Count>> blocks(rows.size() / block_rows + 1);
-  parallel_blocks(rows.size(), block_rows, [&](Count begin, Count end, int) {
+  rows_ = parallel_collect<Count>(rows.size(), block_rows, [&](Count begin, Count end, std::vector<Count>& holders) {
     Itemset items;
     std::vector<Entry> found;
     for (Count row = begin; row < end; ++row) {
@@ -34,10 +34,9 @@ SecretHolders::SecretHolders(const Ledger& ledger, const Partition& rows) : ledg
         if (item < named.size() && named[item] != 0) items.push_back(item);
       }
       if (items.size() > 1) trie_.find_within(items, no_item, found);
-      if (!found.empty()) blocks[begin / block_rows].push_back(row);
+      if (!found.empty()) holders.push_back(row);
     }
   });
-  for (const auto& block : blocks) rows_.insert(rows_.end(), block.begin(), block.end());
 }
 
 void SecretHolders::find_within(ItemSpan row, std::vector<std::uint32_t>& secrets) const {
@@ -81,7 +80,8 @@ RowWeights sample_rows(const Draft& draft, const SecretHolders& holders, const S
     return Random({key, std::uint64_t(rows.first_row + row)}).below(stride) == 0 ? std::uint32_t(stride) : 0;
   };
   const Count background = 1 + 2 * rows.total_rows / pool_rows;
-  RowWeights weights(rows.size());
+  RowWeights weights;
+  resize_on_huge_pages(weights, rows.size());
   parallel_blocks(rows.size(), block_rows, [&](Count begin, Count end, int) {
     for (Count row = begin; row < end; ++row) weights[row] = weight(row, background);
   });
