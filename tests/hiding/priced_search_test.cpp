@@ -136,21 +136,35 @@ TEST_CASE("replacing leaves no blank and no pair of values that the data lacks",
 }
 
 TEST_CASE("a rule that no replacement can hide is refused") {
-  CHECK_THROWS_WITH(hide({}, rows_of("ad ad ad be be"), request_for({rule_of("a>d")}, 2, {1, 2}), true),
+  CHECK_THROWS_WITH(hide({}, rows_of("adg adg adg beh beh"), request_for({rule_of("a>d")}, 2, {1, 2}), true),
                     Catch::Matchers::StartsWith("no replacement can hide the sensitive rules on line 1"));
 }
 
 TEST_CASE("a replacement neither follows a stray row nor makes a rare value common") {
   HidingRequest request = request_for({rule_of("a>d")}, 250, {1, 2});
-  Rows data(300, items_of("ad"));
-  data.resize(600, items_of("be"));
-  data.push_back(items_of("ae"));
-  data.push_back(items_of("af"));
+  Rows data(300, items_of("adg"));
+  data.resize(600, items_of("beh"));
+  data.push_back(items_of("aeg"));
+  data.push_back(items_of("afg"));
   CHECK_THROWS_WITH(hide({}, data, request, true), Catch::Matchers::StartsWith("no replacement can hide"));
   request.tuning["growth"] = "1000";
   const TrialResult release = hide({}, data, request, true);
   check_against_mining(request, data, release);
-  CHECK(std::ranges::count(release.rows, items_of("ae")) == 1);
+  CHECK(std::ranges::count(release.rows, items_of("aeg")) == 1);
+}
+
+TEST_CASE("a cell that leaves a secret's item no alternative follows it, unless it is frozen", "[ranks]") {
+  // Every g is a d, and every h an e.
+  Rows data(60, items_of("adg"));
+  data.resize(80, items_of("aeh"));
+  data.resize(100, items_of("beh"));
+  HidingRequest request = request_for({rule_of("a>d")}, 10, {7, 10});
+  request.frozen = items_of("abc");
+  const Release release = hide(world(), data, request, true);
+  check_against_mining(request, data, release);
+  CHECK(std::set(release.rows.begin(), release.rows.end()) == std::set(data.begin(), data.end()));
+  request.frozen = items_of("abcg");
+  CHECK_THROWS_WITH(hide(world(), data, request, true), Catch::Matchers::StartsWith("no replacement can hide"));
 }
 
 TEST_CASE("no rule that a pattern matches holds, even one that edits would create") {

@@ -20,24 +20,28 @@ std::uint64_t order_of(double price, std::uint64_t tie_break) {
   return std::uint64_t((bits >> 31) != 0 ? ~bits : bits | 1U << 31) << 32 | tie_break >> 32;
 }
 
-void find_effect(const Ledger& ledger, ItemChange change, Itemset& items, std::vector<Entry>& lowered,
-                 std::vector<Entry>& raised) {
-  lowered.clear();
-  raised.clear();
-  ledger.trie.find_within(items, change.removed, lowered);
-  change.apply_to(items);
-  if (change.added != no_item) ledger.trie.find_within(items, change.added, raised);
-}
-
 }  // namespace
 
 struct BulkDecoder::Scratch {
   std::vector<std::uint32_t> secrets;
   Itemset key;
   Itemset items;
+  Itemset partners;
   std::vector<ItemChange> changes;
   std::vector<Entry> lowered;
   std::vector<Entry> raised;
+
+  void find_effect(const SubsetTrie& trie, ItemSpan row, ItemChange change) {
+    lowered.clear();
+    raised.clear();
+    trie.keep_partners(row, change.removed, change.also_removed, partners);
+    trie.find_with_either(partners, change.removed, change.also_removed, lowered);
+    if (change.added == no_item) return;
+    items.assign(row.begin(), row.end());
+    change.apply_to(items);
+    trie.keep_partners(items, change.added, change.also_added, partners);
+    trie.find_with_either(partners, change.added, change.also_added, raised);
+  }
 };
 
 BulkDecoder::BulkDecoder(const Terrain& sample, const Plan& plan, const SecretHolders& holders, std::uint64_t key)
@@ -135,8 +139,7 @@ std::optional<BulkDecoder::Bid> BulkDecoder::bid_of(const Draft& draft, Count ro
   std::optional<Bid> best;
   for (const ItemChange change : scratch.changes) {
     if (change.removed != lots_[lot].victim) continue;
-    scratch.items.assign(items.begin(), items.end());
-    find_effect(ledger_, change, scratch.items, scratch.lowered, scratch.raised);
+    scratch.find_effect(ledger_.trie, items, change);
     const Quote quote = tally_.quote(scratch.lowered, scratch.raised);
     if (quote.progress <= 0 || std::ranges::any_of(scratch.raised, [&](Entry entry) { return full_[entry]; })) continue;
     const std::uint64_t order = order_of(quote.price_of_progress(), random.next());
@@ -193,8 +196,7 @@ std::vector<Count> BulkDecoder::shift_of(const Communicator& ranks, const Draft&
   parallel_blocks(Count(bids.size()), block_rows, [&](Count begin, Count end, int thread) {
     Scratch scratch;
     for (const Bid& bid : std::span(bids).subspan(begin, end - begin)) {
-      scratch.items.assign(draft[bid.row].begin(), draft[bid.row].end());
-      find_effect(ledger_, bid.change, scratch.items, scratch.lowered, scratch.raised);
+      scratch.find_effect(ledger_.trie, draft[bid.row], bid.change);
       for (const Entry entry : scratch.lowered) --shifts[thread][entry];
       for (const Entry entry : scratch.raised) ++shifts[thread][entry];
     }

@@ -82,8 +82,7 @@ Error no_plan_error(const HidingProblem& problem, const Ledger& ledger, const st
   return hiding_error(fmt::format(
       "no replacement can hide the sensitive rules on {} without giving a row a pair of values that the data hardly "
       "ever shows together, or making a rare value common (see --set growth); {}--ignore or --bin the columns that "
-      "have "
-      "many values, or leave blanks with --edits remove",
+      "have many values, or leave blanks with --edits remove",
       lines, thaw));
 }
 

@@ -151,10 +151,12 @@ bool Decoder::take_offers(SecretId secret, Debt debt, double share, bool strict)
   const double by_dilution = rows_to_dilute(rule);
   // The rows of one kind of step that would hide the secret by themselves, or 0 if it is of no use.
   const auto rows_needed = [&](StepId step) -> double {
-    const Item removed = sheet_.variants.step(step).change.removed;
+    const ItemChange change = sheet_.variants.step(step).change;
     const Effect effect = sheet_.variants.effect_of(step);
     if (std::ranges::count(effect.lowered, rule.whole) > 0) {
-      return double(contains(ledger_[rule.antecedent], removed) ? debt.by_antecedent : debt.by_consequent);
+      const ItemSpan antecedent = ledger_[rule.antecedent];
+      const bool takes_antecedent = contains(antecedent, change.removed) || contains(antecedent, change.also_removed);
+      return double(takes_antecedent ? debt.by_antecedent : debt.by_consequent);
     }
     const bool dilutes =
         std::ranges::count(effect.raised, rule.antecedent) > 0 && std::ranges::count(effect.raised, rule.whole) == 0;

@@ -13,7 +13,10 @@ namespace {
 
 constexpr std::size_t most_values_of_column = 256;
 constexpr std::size_t most_replacements_of_cell = 6;
+constexpr std::size_t few_replacements_of_cell = 3;  // with fewer, a second cell may be changed to make room
 constexpr std::size_t most_inserted_items = 64;
+
+bool has_bit(const std::uint64_t* words, Item place) { return (words[place / 64] >> place % 64 & 1) != 0; }
 
 // A bound on the rules that edits of the marked items can change.
 double splits_touching(const ItemsetTable& itemsets, const std::vector<bool>& marked) {
@@ -30,8 +33,12 @@ double splits_touching(const ItemsetTable& itemsets, const std::vector<bool>& ma
 }  // namespace
 
 void ItemChange::apply_to(Itemset& items) const {
-  if (removed != no_item) items.erase(std::ranges::lower_bound(items, removed));
-  if (added != no_item) items.insert(std::ranges::lower_bound(items, added), added);
+  for (const Item item : {removed, also_removed}) {
+    if (item != no_item) items.erase(std::ranges::lower_bound(items, item));
+  }
+  for (const Item item : {added, also_added}) {
+    if (item != no_item) items.insert(std::ranges::lower_bound(items, item), item);
+  }
 }
 
 EditPolicy::EditPolicy(const Communicator& ranks, const HidingProblem& problem, EditKinds kinds)
@@ -43,18 +50,21 @@ EditPolicy::EditPolicy(const Communicator& ranks, const HidingProblem& problem, 
   Itemset named;
   for (const Rule& rule : problem.sensitive) named = united(named, rule.whole());
   if (problem.data.is_table()) {
-    choose_table_values(ranks, problem, named);
+    for (const Item item : named) open_column(columns_->of_item[item]);
   } else {
     choose_basket_items(problem, named);
     if (kinds == EditKinds::both) insertable_ = without(named, problem.request.frozen);
     if (insertable_.size() > most_inserted_items) insertable_.resize(most_inserted_items);
+    for (Item place = 0; place < insertable_.size(); ++place) place_[insertable_[place]] = place;
   }
   for (const Item item : problem.request.frozen) editable_[item] = false;
+  leads_ = editable_;
+  if (replaces_) {
+    counts_ = count_items(ranks, problem.data.rows, item_count());
+    find_replacements(ranks, problem.data.rows);
+    if (add_followers(problem, named)) find_replacements(ranks, problem.data.rows);
+  }
   matters_ = editable_;
-  for (Item place = 0; place < insertable_.size(); ++place) place_[insertable_[place]] = place;
-  if (!replaces_) return;
-  find_pairs(ranks, problem.data.rows);
-  forget_stray_pairs(ranks, problem.data.rows);
 }
 
 // Removing a neighbour of the secrets' items can win back a rule's confidence. That is worth it unless it makes the
@@ -75,18 +85,31 @@ void EditPolicy::choose_basket_items(const HidingProblem& problem, const Itemset
   }
 }
 
-// Only the secrets' columns are edited: those are the ones checked against columns that would give an edit away.
-void EditPolicy::choose_table_values(const Communicator& ranks, const HidingProblem& problem, const Itemset& named) {
-  std::vector<bool> secret_column(columns_->names.size());
-  for (const Item item : named) secret_column[columns_->of_item[item]] = true;
-  for (Item item = 0; item < item_count(); ++item) editable_[item] = secret_column[columns_->of_item[item]];
-  if (!replaces_) return;
-  counts_ = count_items(ranks, problem.data.rows, item_count());
-  values_.resize(columns_->names.size());
+void EditPolicy::open_column(std::uint32_t column) {
   for (Item item = 0; item < item_count(); ++item) {
-    if (editable_[item] && counts_[item] > 0 && !contains(problem.request.frozen, item)) {
-      values_[columns_->of_item[item]].push_back(item);
+    if (columns_->of_item[item] == column) editable_[item] = true;
+  }
+}
+
+// Opens each column in which a frequent value leaves a secret's item no alternative. False if there is none.
+bool EditPolicy::add_followers(const HidingProblem& problem, const Itemset& named) {
+  const std::vector<bool> before = editable_;
+  for (const Item secret : named) {
+    for (Item item = 0; leads_[secret] && item < item_count(); ++item) {
+      if (editable_[item] || counts_[item] < problem.lowered.least_count()) continue;
+      const auto is_as_pinned = [&](Item value) { return seen_together(item, value) == (value == secret); };
+      if (std::ranges::all_of(values_[columns_->of_item[secret]], is_as_pinned)) open_column(columns_->of_item[item]);
     }
+  }
+  for (const Item item : problem.request.frozen) editable_[item] = false;
+  return editable_ != before;
+}
+
+void EditPolicy::find_replacements(const Communicator& ranks, const Partition& rows) {
+  values_.assign(columns_->names.size(), {});
+  insertable_.clear();
+  for (Item item = 0; item < item_count(); ++item) {
+    if (editable_[item] && counts_[item] > 0) values_[columns_->of_item[item]].push_back(item);
   }
   for (std::vector<Item>& values : values_) {
     std::ranges::stable_sort(values, [&](Item first, Item second) { return counts_[first] > counts_[second]; });
@@ -94,6 +117,9 @@ void EditPolicy::choose_table_values(const Communicator& ranks, const HidingProb
     insertable_.insert(insertable_.end(), values.begin(), values.end());
   }
   normalize(insertable_);
+  for (Item place = 0; place < insertable_.size(); ++place) place_[insertable_[place]] = place;
+  find_pairs(ranks, rows);
+  forget_stray_pairs(ranks, rows);
 }
 
 void EditPolicy::find_pairs(const Communicator& ranks, const Partition& rows) {
@@ -138,9 +164,7 @@ void EditPolicy::forget_stray_pairs(const Communicator& ranks, const Partition& 
   }
 }
 
-bool EditPolicy::seen_together(Item item, Item value) const {
-  return (pairs_[item * words_ + place_[value] / 64] >> place_[value] % 64 & 1) != 0;
-}
+bool EditPolicy::seen_together(Item item, Item value) const { return has_bit(&pairs_[item * words_], place_[value]); }
 
 bool EditPolicy::may_stand_together(Item first, Item second) const {
   if (!replaces_) return true;
@@ -162,50 +186,95 @@ void EditPolicy::make_key(ItemSpan row, Itemset& key) const {
   for (std::size_t word = 0; word < words_; ++word) {
     std::uint64_t allowed = ~std::uint64_t{0};
     for (const Item item : row) allowed &= editable_[item] ? allowed : pairs_[item * words_ + word];
-    for (; allowed != 0; allowed &= allowed - 1) {
-      const std::size_t place = word * 64 + std::countr_zero(allowed);
-      if (place < insertable_.size()) key.push_back(mark_of(insertable_[place]));
-    }
+    key.insert(key.end(), {Item(allowed), Item(allowed >> 32)});
   }
-  if (fragile) key.push_back(fragile_mark());
+  key.push_back(Item(fragile));
 }
 
-ItemSpan EditPolicy::items_of(ItemSpan key) const { return {key.begin(), std::ranges::lower_bound(key, item_count())}; }
+bool EditPolicy::is_marked(ItemSpan key, Item value) const {
+  return (key[items_of(key).size() + place_[value] / 32] >> place_[value] % 32 & 1) != 0;
+}
 
-// Whether the data shows `value` with each of the row's items outside its column.
+// Two values that the row had from the start may stand together, however rare they are.
+bool EditPolicy::clashes(Item value, Item other, ItemSpan original) const {
+  return columns_->of_item[other] != columns_->of_item[value] && !may_stand_together(other, value) &&
+         !(contains(original, value) && contains(original, other));
+}
+
 bool EditPolicy::fits(Item value, ItemSpan original, ItemSpan items) const {
-  const bool restored = contains(original, value);
-  return !replaces_ || std::ranges::all_of(items, [&](Item other) {
-    return columns_->of_item[other] == columns_->of_item[value] || (restored && contains(original, other)) ||
-           may_stand_together(other, value);
-  });
+  return !replaces_ || std::ranges::none_of(items, [&](Item other) { return clashes(value, other, original); });
+}
+
+// The row's value in the column of `value`, or no_item.
+Item EditPolicy::cell_in(ItemSpan items, Item value) const {
+  const auto cell =
+      std::ranges::find(items, columns_->of_item[value], [&](Item item) { return columns_->of_item[item]; });
+  return cell == items.end() ? no_item : *cell;
+}
+
+// Completes a change that one other cell stands against. That cell goes back to its own value if it can.
+std::optional<ItemChange> EditPolicy::with_follower(ItemSpan key, ItemSpan items, ItemChange change) const {
+  const ItemSpan original = items_of(key);
+  const auto in_the_way = [&](Item other) { return clashes(change.added, other, original); };
+  if (std::ranges::count_if(items, in_the_way) != 1) return std::nullopt;
+  const Item follower = *std::ranges::find_if(items, in_the_way);
+  if (!editable_[follower]) return std::nullopt;
+  Itemset changed(items.begin(), items.end());
+  change.apply_to(changed);
+  change.also_removed = follower;
+  change.also_added = cell_in(original, follower);
+  if (change.also_added != no_item && fits(change.also_added, original, changed)) return change;
+  if (contains(original, change.added)) return std::nullopt;
+  for (const Item value : values_[columns_->of_item[follower]]) {
+    change.also_added = value;
+    if (is_marked(key, value) && fits(value, original, changed)) return change;
+  }
+  return std::nullopt;
 }
 
 void EditPolicy::list_replacements(ItemSpan key, ItemSpan items, Item cell, std::vector<ItemChange>& changes) const {
-  const ItemSpan original = items_of(key);
-  std::size_t listed = 0;
-  for (const Item value : values_[columns_->of_item[cell]]) {
-    if (value == cell || contains(original, value) || !contains(key, mark_of(value))) continue;
-    if (!fits(value, original, items)) continue;
+  const std::uint32_t column = columns_->of_item[cell];
+  // A bit for each value that at least one, or at least two, of the other cells stand against.
+  std::vector<std::uint64_t> once(words_);
+  std::vector<std::uint64_t> twice(words_);
+  for (const Item other : items) {
+    for (std::size_t word = 0; other != cell && word < words_; ++word) {
+      twice[word] |= once[word] & ~pairs_[other * words_ + word];
+      once[word] |= ~pairs_[other * words_ + word];
+    }
+  }
+  const Item own_value = cell_in(items_of(key), cell);
+  const auto is_open = [&](Item value) { return value != cell && value != own_value && is_marked(key, value); };
+  const std::size_t first = changes.size();
+  for (const Item value : values_[column]) {
+    if (has_bit(once.data(), place_[value]) || !is_open(value)) continue;
     changes.push_back({cell, value});
-    if (++listed == most_replacements_of_cell) return;
+    if (changes.size() - first == most_replacements_of_cell) return;
+  }
+  for (const Item value : values_[column]) {
+    if (changes.size() - first >= few_replacements_of_cell) return;
+    if (!has_bit(once.data(), place_[value]) || has_bit(twice.data(), place_[value]) || !is_open(value)) continue;
+    if (const auto change = with_follower(key, items, {cell, value})) changes.push_back(*change);
   }
 }
 
 void EditPolicy::list_changes(ItemSpan key, ItemSpan items, std::vector<ItemChange>& changes) const {
   const ItemSpan original = items_of(key);
-  const bool last_item = items.size() == 1 && key.back() == fragile_mark();
+  const bool last_item = items.size() == 1 && key.back() != 0;
   changes.clear();
   for (const Item item : items) {
-    if (!editable_[item]) continue;
+    if (!leads_[item]) continue;
     if (removes_ && !last_item) changes.push_back({.removed = item});
     if (replaces_) list_replacements(key, items, item, changes);
   }
   for (const Item gone : original) {
-    if (contains(items, gone) || !fits(gone, original, items)) continue;
-    const auto stand_in = std::ranges::find_if(
-        items, [&](Item item) { return replaces_ && columns_->of_item[item] == columns_->of_item[gone]; });
-    changes.push_back({stand_in == items.end() ? no_item : *stand_in, gone});
+    if (contains(items, gone)) continue;
+    const ItemChange undoing{replaces_ ? cell_in(items, gone) : no_item, gone};
+    if (fits(gone, original, items)) {
+      changes.push_back(undoing);
+    } else if (const auto change = with_follower(key, items, undoing)) {
+      changes.push_back(*change);
+    }
   }
   if (replaces_) return;
   for (const Item item : insertable_) {

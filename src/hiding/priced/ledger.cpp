@@ -84,7 +84,7 @@ void list_secrets(const HidingProblem& problem, const ItemsetIndex& index, const
 // most that secret's support and confidence, so it falls with the secret.
 std::vector<Entry> secret_antecedents_within(const Ledger& ledger, Entry whole) {
   std::vector<Entry> subsets;
-  ledger.trie.find_within(ledger[whole], no_item, subsets);
+  ledger.trie.find_within(ledger[whole], subsets);
   std::vector<Entry> antecedents;
   for (const Entry subset : subsets) {
     for (auto secret = ledger.first_secret[subset]; secret < ledger.first_secret[subset + 1]; ++secret) {
@@ -118,10 +118,12 @@ void list_groups(const Communicator& ranks, const HidingRequest& request, const 
   constexpr Count block = 64;
   const auto share = ranks.share_of(ledger.itemsets.bearers_end);
   std::vector<RuleList> parts((share.end - share.begin + block - 1) / block);
-  parallel_blocks(share.end - share.begin, block, [&](Count begin, Count end, int) {
-    for (Count whole = share.begin + begin; whole < share.begin + end; ++whole) {
-      add_group(request, ledger, lister, Entry(whole), parts[begin / block]);
-    }
+  ranks.agree([&] {
+    parallel_blocks(share.end - share.begin, block, [&](Count begin, Count end, int) {
+      for (Count whole = share.begin + begin; whole < share.begin + end; ++whole) {
+        add_group(request, ledger, lister, Entry(whole), parts[begin / block]);
+      }
+    });
   });
   RuleList mine;
   for (RuleList& part : parts) {

@@ -19,7 +19,6 @@ class Market {
   std::vector<Offer> offers;
 
   void clear();
-  Count rows_offered() const { return rows_offered_; }
 
   // Offers a step, unless it is there already or has no rows.
   void add(StepId step);

@@ -33,7 +33,7 @@ SecretHolders::SecretHolders(const Ledger& ledger, const Partition& rows) : ledg
       for (const Item item : rows[row]) {
         if (item < named.size() && named[item] != 0) items.push_back(item);
       }
-      if (items.size() > 1) trie_.find_within(items, no_item, found);
+      if (items.size() > 1) trie_.find_within(items, found);
       if (!found.empty()) holders.push_back(row);
     }
   });
@@ -41,7 +41,7 @@ SecretHolders::SecretHolders(const Ledger& ledger, const Partition& rows) : ledg
 
 void SecretHolders::find_within(ItemSpan row, std::vector<std::uint32_t>& secrets) const {
   secrets.clear();
-  trie_.find_within(row, no_item, secrets);
+  trie_.find_within(row, secrets);
   // The wholes found at the front are replaced by their secrets.
   const std::size_t wholes = secrets.size();
   for (std::size_t place = 0; place < wholes; ++place) {

@@ -6,6 +6,14 @@
 namespace ruleveil::priced {
 
 SubsetTrie::SubsetTrie(const ItemsetTable& table) : nodes_(1), labels_(1) {
+  for (Count entry = 0; entry < table.size(); ++entry) {
+    Partners together;
+    for (const Item item : table[entry]) together[item % together.size()] = true;
+    for (const Item item : table[entry]) {
+      if (item >= partners_.size()) partners_.resize(item + 1);
+      partners_[item] |= together;
+    }
+  }
   std::vector<Entry> order(table.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, [&](Entry first, Entry second) {
@@ -31,8 +39,18 @@ SubsetTrie::SubsetTrie(const ItemsetTable& table) : nodes_(1), labels_(1) {
   }
 }
 
-void SubsetTrie::find_within(ItemSpan row, Item required, std::vector<Entry>& found) const {
-  walk(nodes_.front(), row, required, found);
+void SubsetTrie::find_with_either(ItemSpan row, Item first, Item second, std::vector<Entry>& found) const {
+  if (first != no_item) walk(nodes_.front(), row, first, found);
+  if (second != no_item) walk(nodes_.front(), without(row, {&first, 1}), second, found);
+}
+
+void SubsetTrie::keep_partners(ItemSpan row, Item first, Item second, Itemset& partners) const {
+  Partners wanted;
+  for (const Item item : {first, second}) {
+    if (item < partners_.size()) wanted |= partners_[item];
+  }
+  partners.clear();
+  std::ranges::copy_if(row, std::back_inserter(partners), [&](Item item) { return wanted[item % wanted.size()]; });
 }
 
 void SubsetTrie::walk(const Node& node, ItemSpan rest, Item required, std::vector<Entry>& found) const {

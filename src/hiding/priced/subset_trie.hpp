@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <limits>
 
 #include "core/itemset_table.hpp"
@@ -16,8 +17,12 @@ class SubsetTrie {
   SubsetTrie() = default;
   explicit SubsetTrie(const ItemsetTable& table);
 
-  // Appends them to `found`: all of them, or those that hold the item `required`.
-  void find_within(ItemSpan row, Item required, std::vector<Entry>& found) const;
+  // Appends them all to `found`.
+  void find_within(ItemSpan row, std::vector<Entry>& found) const { walk(nodes_.front(), row, no_item, found); }
+  // Appends those that hold `first` or `second`. Either may be no_item.
+  void find_with_either(ItemSpan row, Item first, Item second, std::vector<Entry>& found) const;
+  // Cuts a row down to about those items that share an itemset with `first` or `second`, which finds the same sooner.
+  void keep_partners(ItemSpan row, Item first, Item second, Itemset& partners) const;
 
  private:
   static constexpr Entry no_entry = std::numeric_limits<Entry>::max();
@@ -29,7 +34,9 @@ class SubsetTrie {
   void walk(const Node& node, ItemSpan rest, Item required, std::vector<Entry>& found) const;
 
   std::vector<Node> nodes_;
-  std::vector<Item> labels_;  // by node; ascending among siblings
+  std::vector<Item> labels_;          // by node; ascending among siblings
+  using Partners = std::bitset<512>;  // a bit for each item, modulo the size
+  std::vector<Partners> partners_;    // by item
 };
 
 }  // namespace ruleveil::priced

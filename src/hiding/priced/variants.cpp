@@ -21,9 +21,9 @@ Variants::Variants(const Terrain& terrain) : terrain_(&terrain) {
 }
 
 std::size_t Variants::bytes() const {
-  constexpr std::size_t bytes_of_variant = 160;
-  return entries_.size() * sizeof(Entry) + steps_.size() * sizeof(KnownStep) + known_.size() * bytes_of_variant +
-         2 * items_.items.size() * sizeof(Item);
+  constexpr std::size_t bytes_of_key = 160;
+  return entries_.size() * sizeof(Entry) + steps_.size() * sizeof(KnownStep) +
+         (known_.size() + runs_.size()) * bytes_of_key + 2 * items_.items.size() * sizeof(Item);
 }
 
 VariantId Variants::find(std::uint32_t row_class, ItemSpan items) {
@@ -48,7 +48,9 @@ Variants::StepRange Variants::steps_from(VariantId variant) {
   range = {StepId(steps_.size()), StepId(steps_.size() + changes_.size())};
   for (const ItemChange& change : changes_) {
     const auto side = [&](Item item) { return item == no_item ? 0 : contains(original, item) ? 1 : -1; };
-    steps_.push_back({{variant, change, side(change.removed) - side(change.added)}});
+    steps_.push_back(
+        {{variant, change,
+          side(change.removed) + side(change.also_removed) - side(change.added) - side(change.also_added)}});
   }
   return range;
 }
@@ -65,22 +67,26 @@ VariantId Variants::target_of(StepId step) {
   return known.target;
 }
 
-Variants::Run Variants::list_entries(ItemSpan row, Item item) {
+Variants::Run Variants::list_entries(ItemSpan row, Item first, Item second) {
+  if (first == no_item && second == no_item) return {0, 0};
+  const SubsetTrie& trie = terrain_->ledger.trie;
+  trie.keep_partners(row, first, second, run_key_);
+  const std::size_t partners = run_key_.size();
+  run_key_.insert(run_key_.end(), {first, second});
+  const auto [place, is_new] = runs_.try_emplace(run_key_);
+  if (!is_new) return place->second;
   const std::size_t begin = entries_.size();
-  if (item != no_item) terrain_->ledger.trie.find_within(row, item, entries_);
+  trie.find_with_either(ItemSpan(run_key_).first(partners), first, second, entries_);
   if (entries_.size() >= unknown) throw input_error("rows hold too many frequent itemsets; raise --min-support");
-  return {std::uint32_t(begin), std::uint32_t(entries_.size() - begin)};
+  return place->second = {std::uint32_t(begin), std::uint32_t(entries_.size() - begin)};
 }
 
 void Variants::list_effect(StepId step) {
   KnownStep& known = steps_[step];
   const ItemChange change = known.step.change;
-  // The replacements of one cell are adjacent, and lower the same itemsets.
-  const KnownStep* previous = step > step_ranges_[known.step.source].begin ? &steps_[step - 1] : nullptr;
-  const bool shared =
-      previous != nullptr && previous->step.change.removed == change.removed && previous->lowered.begin != unknown;
-  known.lowered = shared ? previous->lowered : list_entries(items_[known.step.source], change.removed);
-  known.raised = change.added == no_item ? Run{0, 0} : list_entries(items_after(known.step), change.added);
+  known.lowered = list_entries(items_[known.step.source], change.removed, change.also_removed);
+  known.raised =
+      change.added == no_item ? Run{0, 0} : list_entries(items_after(known.step), change.added, change.also_added);
 }
 
 const std::vector<std::uint32_t>& Variants::holders_of(ItemSpan items) {

@@ -88,7 +88,7 @@ class Variants {
   };
   std::span<const Entry> entries_of(Run run) const { return {entries_.data() + run.begin, run.size}; }
   Itemset items_after(const Step& step) const;
-  Run list_entries(ItemSpan row, Item item);
+  Run list_entries(ItemSpan row, Item first, Item second);
   void list_effect(StepId step);
 
   const Terrain* terrain_;
@@ -99,6 +99,9 @@ class Variants {
   std::vector<Entry> entries_;
   std::unordered_map<Itemset, VariantId, ItemsetHash> known_;  // by items, followed by the class
   std::unordered_map<Itemset, std::vector<std::uint32_t>, ItemsetHash> holders_;
+  // Many rows differ only in items that a change has nothing to do with, and share its run of entries.
+  std::unordered_map<Itemset, Run, ItemsetHash> runs_;  // by the partners in the row, followed by the changed items
+  Itemset run_key_;
   std::vector<ItemChange> changes_;
 };
 
