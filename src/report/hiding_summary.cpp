@@ -1,6 +1,7 @@
 #include "report/hiding_summary.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

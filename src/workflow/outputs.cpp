@@ -1,6 +1,7 @@
 #include "workflow/outputs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

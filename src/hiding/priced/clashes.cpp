@@ -1,6 +1,7 @@
 #include "hiding/priced/clashes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
