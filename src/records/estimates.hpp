@@ -26,16 +26,25 @@ class Estimator {
   Estimate estimate_of(ItemSpan itemset) const;
 
  private:
-  Estimate estimate_given(ItemSpan itemset, Count observed) const;
+  // Σf and Σf² over the rows, where f is the product of a factor for each item of an itemset.
+  struct Sums {
+    double plain = 0;
+    double squares = 0;
+  };
+
   bool is_possible(ItemSpan itemset) const;
-  std::vector<Count> estimate_level(const std::vector<Itemset>& candidates, Count min_count);
+  Count append_steps(ItemSpan itemset, Count observed, std::vector<Sums>& steps) const;
+  std::vector<Count> estimate_level(const std::vector<Itemset>& candidates, Count min_count,
+                                    const MiningLimits& limits);
 
   Communicator ranks_;
   const Database& release_;
   ResponseModel model_;
-  ItemsetTable observed_;  // the itemsets found so far, with their counts in the release
+  ItemsetTable found_;  // so far, with the counts that `mine` gives them
   std::optional<ItemsetIndex> index_;
-  std::vector<Count> shown_;  // and with the counts that `mine` gives them
+  std::vector<Estimate> estimates_;  // one for each of `found_`
+  Count level_begin_ = 0;            // where the longest of `found_` begin
+  std::vector<Sums> steps_;          // of each of those, end to end
 };
 
 }  // namespace ruleveil::records
