@@ -10,6 +10,7 @@
 #include "hiding/unknowns.hpp"
 #include "mining/counting.hpp"
 #include "mining/frequent.hpp"
+#include "mining/rule_budget.hpp"
 
 namespace ruleveil {
 namespace {
@@ -142,6 +143,7 @@ Baseline::Baseline(Runtime& runtime, const Database& data, Criteria criteria)
       stated_(criteria_.thresholds.for_rows(rows_)),
       table_(mine_lowered(runtime, data, criteria_)),
       frequent_(table_) {
+  RuleBudget{frequent_, stated_, criteria_.limits}.check(runtime.ranks);
   const auto fates = [&](const std::vector<RulePattern>& patterns, const MinedSide& side) {
     std::vector<PatternFate> result;
     for (const RulePattern& pattern : patterns) add_named_rules(result.emplace_back(PatternFate{pattern}), side, side);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "mining/rule_budget.hpp"
 #include "mining/rules.hpp"
 #include "parallel/threads.hpp"
 
@@ -63,21 +64,8 @@ class RuleLister {
     std::transform(keyed.begin(), last, rules.begin(), [](const Keyed& entry) { return entry.rule; });
   }
 
-  // A rule holds if one item of its antecedent alone is enough. Counting those refuses a hopeless run at once.
-  Count surely_holding(Count begin, Count end) const {
-    constexpr Count least_length = 8;  // shorter itemsets have few rules
-    Count rules = 0;
-    for (Count whole = begin; whole < end; ++whole) {
-      const ItemSpan items = table_[whole];
-      const auto length = Count(items.size());
-      if (length < least_length || length > limits_.max_length || length > limits_.max_consequent) continue;
-      if (!query_.whole.passes(items)) continue;
-      const Count weak = std::ranges::count_if(items, [&](Item item) {
-        return !thresholds_.holds({table_.counts[whole], index_.count_of({&item, 1})});
-      });
-      if (weak < length) rules += (Count{1} << length) - (Count{1} << weak) - 1;
-    }
-    return rules;
+  RuleBudget budget() const {
+    return {index_, thresholds_, limits_, [this](ItemSpan items) { return query_.whole.passes(items); }};
   }
 
  private:
@@ -166,11 +154,7 @@ RuleList list_rules(const Communicator& ranks, const ItemsetTable& frequent, Cou
                     const MiningLimits& limits, const RuleQuery& query) {
   RuleLister lister(frequent, rows, thresholds, limits, query);
   const Communicator::Range share = ranks.share_of(frequent.size());
-  std::atomic<Count> sure = 0;
-  parallel_blocks(share.end - share.begin, itemsets_in_block, [&](Count begin, Count end, int) {
-    if (sure <= limits.max_rules) sure += lister.surely_holding(share.begin + begin, share.begin + end);
-  });
-  limits.check_rules(ranks.sum(sure));
+  lister.budget().check_roughly(ranks);
   RuleList list;
   ranks.agree([&] {
     std::vector<RuleList> blocks((share.end - share.begin) / itemsets_in_block + 1);

@@ -4,6 +4,7 @@
 #include <limits>
 #include <tuple>
 
+#include "mining/rule_budget.hpp"
 #include "mining/rules.hpp"
 #include "parallel/threads.hpp"
 
@@ -24,13 +25,17 @@ Count cohesion_level(const ItemsetIndex& frequent, Count itemset) {
   return std::min(first_threshold, levels[levels.size() / 2]);
 }
 
+bool is_eligible(const ItemsetIndex& frequent, ItemSpan items, Count rows, const SelectionRequest& request) {
+  const auto is_anchor = [&](Item item) { return contains(request.anchors, item); };
+  if (!request.anchors.empty() && std::ranges::none_of(items, is_anchor)) return false;
+  // An item that is in every row tells nothing: the rule is vacuous, or repeats the one without that item.
+  return std::ranges::none_of(items, [&](Item item) { return frequent.count_of({&item, 1}) == rows; });
+}
+
 std::vector<Candidate> eligible_rules(const ItemsetIndex& frequent, Count itemset, Count rows,
                                       const SelectionRequest& request) {
   const ItemSpan items = frequent.table()[itemset];
-  const auto is_anchor = [&](Item item) { return contains(request.anchors, item); };
-  if (!request.anchors.empty() && std::ranges::none_of(items, is_anchor)) return {};
-  // An item that is in every row tells nothing: the rule is vacuous, or repeats the one without that item.
-  if (std::ranges::any_of(items, [&](Item item) { return frequent.count_of({&item, 1}) == rows; })) return {};
+  if (!is_eligible(frequent, items, rows, request)) return {};
   double frequencies = 0;
   for (const Item item : items) frequencies += relative_frequency(frequent, itemset, item).value();
   std::vector<Candidate> rules;
@@ -73,6 +78,8 @@ struct LevelTally {
 // Element t covers the rules that are candidates at threshold t.
 std::vector<LevelTally> tally_by_threshold(const Communicator& ranks, const ItemsetIndex& frequent, Count rows,
                                            const SelectionRequest& request) {
+  const auto is_wanted = [&](ItemSpan items) { return is_eligible(frequent, items, rows, request); };
+  RuleBudget{frequent, request.thresholds, request.limits, is_wanted}.check(ranks);
   constexpr Count levels = first_threshold + 1;
   std::vector<LevelTally> by_thread(thread_count() * levels);
   for_own_itemsets(ranks, frequent, [&](Count itemset, int thread) {

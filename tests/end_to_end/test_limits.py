@@ -83,6 +83,14 @@ PAST_A_LIMIT = {
     "itemsets in hide": (lambda: job(basket(26)), HIDE, "--max-itemsets"),
     "itemsets in select": (lambda: job(basket(26)), f"select data.dat {EVERYTHING}", "--max-itemsets"),
     "rules in mine": (lambda: job(basket(18)), f"mine data.dat {EVERYTHING}", "--max-rules"),
+    "rules in hide": (lambda: job(basket(18)), HIDE, "--max-rules"),
+    "rules in select": (lambda: job(basket(18) + "0\n"), f"select data.dat {EVERYTHING}", "--max-rules"),
+    "few rules in select": (lambda: job("1 2 3\n0\n"), f"select data.dat {EVERYTHING} --max-rules 11", "--max-rules"),
+    "memory of estimates": (
+        lambda: job(basket(40)),
+        "mine data.dat --randomized 0.9 --min-count 1 --itemsets frequent --max-memory 50",
+        "--max-memory",
+    ),
     "memory in hide": (lambda: job(basket(24)), f"{HIDE} --max-memory 100", "--max-memory"),
     "proposed rules": (lambda: job("1 2\n"), f"select data.dat {EVERYTHING} --count 501", "1 to 500"),
     "variables": (lambda: varied_job(20, 25_000), f"{HIDE} --method exact-rows", "at most 20000"),
@@ -117,6 +125,8 @@ AT_A_LIMIT = {
     "line": (lambda: job("1 2\n1" + " " * (16 * MIB - 2) + "2\n"), f"mine data.dat {EVERYTHING}"),
     "name": (lambda: job("x" * 65536), f"mine data.dat {EVERYTHING}"),
     "rule file": (lambda: job("1 2\n", rule_file(64 * MIB)), f"{HIDE} --method dsr"),
+    "rules in select": (lambda: job("1 2 3\n0\n"), f"select data.dat {EVERYTHING} --max-rules 12"),
+    "rules in hide": (lambda: job("1 2 3\n0\n"), f"{HIDE} --method dsr --max-rules 12"),
     "proposed rules": (lambda: job("1 2\n3\n"), f"select data.dat {EVERYTHING} --count 500"),
     "noisy columns": (lambda: numbers(500), f"{PERTURB} --numeric {names(500)} --levels 100"),
 }
