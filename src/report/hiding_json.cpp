@@ -161,6 +161,23 @@ Json details_json(const Verdict& verdict) {
           {"kept_rules", listed(verdict.tally.kept_examples, rule)}};
 }
 
+// Only those of the items that the report names, so that it stays small whatever the catalogue.
+ItemLabels listed_labels(const Json& report, const ItemLabels& labels) {
+  ItemLabels wanted;
+  const auto add = [&](const Json& name) {
+    if (const auto label = labels.find(name.get<std::string>()); label != labels.end()) wanted.insert(*label);
+  };
+  const auto add_rules = [&](const Json& rules) {
+    for (const Json& rule : rules) {
+      for (const char* side : {"antecedent", "consequent"}) std::ranges::for_each(rule[side], add);
+    }
+  };
+  for (const Json& secret : report["secrets"]) add_rules(secret["matches"]);
+  for (const char* list : {"lost_rules", "ghost_rules", "kept_rules"}) add_rules(report[list]);
+  for (const Json& change : report["edited_items"]) add(change["item"]);
+  return wanted;
+}
+
 Json trial_row(const ComparedTrial& compared) {
   const Trial& trial = compared.trial;
   const bool has_verdict = compared.failure.empty();
@@ -190,6 +207,7 @@ Json report_json(const HidingReport& report) {
   }
   json["phases"] = phases_json(report.run);
   json.update(details_json(trial.verdict));
+  json["labels"] = listed_labels(json, report.labels);
   return json;
 }
 
@@ -204,7 +222,7 @@ std::string json_of(const Comparison& comparison) {
   Json json = {{"command", comparison.run.command}};
   // The comparison also reads as the report of its best trial, which needs no second run to be looked into.
   if (comparison.best) {
-    json = report_json({comparison.run, comparison.trials[*comparison.best].trial});
+    json = report_json({comparison.run, comparison.trials[*comparison.best].trial, {}, comparison.labels});
   } else {
     json.update({{"settings", settings_json(comparison.run)}, {"phases", phases_json(comparison.run)}});
   }

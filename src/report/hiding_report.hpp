@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "hiding/problem.hpp"
 #include "hiding/verdict.hpp"
 #include "parallel/runtime.hpp"
@@ -34,10 +36,14 @@ struct Trial {
   bool is_table = false;
 };
 
+// The descriptions that --label gives, by item name.
+using ItemLabels = std::map<std::string, std::string>;
+
 struct HidingReport {
   RunRecord run;
   Trial trial;
   std::vector<std::string> releases;
+  ItemLabels labels;
 };
 
 struct ComparedTrial {
@@ -51,6 +57,7 @@ struct Comparison {
   RunRecord run;
   std::vector<ComparedTrial> trials;
   std::optional<std::size_t> best;  // the sound trial with the fewest side effects, then edits; only it lists rules
+  ItemLabels labels;
 };
 
 }  // namespace ruleveil

@@ -133,7 +133,7 @@ Comparison run_compare(Runtime& runtime, const CompareJob& job) {
   require_work(job, baseline);
   check_rules_hold(runtime, job, baseline);
 
-  Comparison comparison;
+  Comparison comparison{.labels = labels_of(data)};
   for (const HidingMethod& method : methods) {
     for (Count run = 0; run < job.seeds; ++run) {
       Attempt tried = attempt(runtime, baseline, method, common, run, data.database);

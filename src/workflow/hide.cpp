@@ -159,7 +159,8 @@ HidingReport run_hide(Runtime& runtime, const HideJob& job) {
   runtime.begin_phase("search");
   auto [plan, changes] = search(runtime, job, inputs, baseline);
   HidingReport report{.trial = {request.method, request.seed, plan.account, {}, data.database.is_table()},
-                      .releases = job.releases};
+                      .releases = job.releases,
+                      .labels = labels_of(data)};
   runtime.begin_phase("edit");
   carry_out(runtime.ranks, plan, request, data.database);
   Outputs outputs(runtime.ranks);

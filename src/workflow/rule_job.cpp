@@ -68,6 +68,14 @@ void check_case_variants(const RuleJob& job, std::span<const RulePattern> secret
   }
 }
 
+ItemLabels labels_of(const LoadedDatabase& data) {
+  ItemLabels labels;
+  for (Item item = 0; item < data.labels.size(); ++item) {
+    if (!data.labels[item].empty()) labels.emplace(data.database.dictionary.name(item), data.labels[item]);
+  }
+  return labels;
+}
+
 Criteria criteria_of(const RuleJob& job, const HidingRequest& request) {
   return {.thresholds = request.thresholds,
           .margin = request.margin,

@@ -35,6 +35,8 @@ JobInputs read_inputs(Runtime& runtime, const RuleJob& job);
 void check_case_variants(const RuleJob& job, std::span<const RulePattern> secrets, const Dictionary& data,
                          const Dictionary& names, const std::string& holder);
 
+ItemLabels labels_of(const LoadedDatabase& data);
+
 Criteria criteria_of(const RuleJob& job, const HidingRequest& request);
 
 // Notes the secrets that do not hold in the data, and refuses rules to keep that do not.

@@ -45,7 +45,8 @@ HidingReport run_verify(Runtime& runtime, const VerifyJob& job) {
   data.database.rows = {};
   HidingReport report{
       .trial = {.verdict = baseline.judge(runtime, release, std::move(changes)), .is_table = data.database.is_table()},
-      .releases = {job.release}};
+      .releases = {job.release},
+      .labels = labels_of(data)};
   publish_reports(runtime, "verify", job, report, Outputs(runtime.ranks));
   return report;
 }

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 
 import pytest
+from program import run
 from shop import QUICK, Shop, write_rows
 
 BROWSER = shutil.which("chromium")
@@ -32,6 +33,22 @@ def look(page, script):
     arguments = [BROWSER, *flags.split(), offline, f"--user-data-dir={page.parent / 'profile'}", probe.as_uri()]
     document = subprocess.run(arguments, capture_output=True, text=True, timeout=300, check=True).stdout
     return json.loads(html.unescape(re.search(r'<body data-answer="([^"]*)"', document)[1]))
+
+
+@pytest.mark.parametrize("command", [["hide"], ["verify", "-"], ["compare", "--methods", "dsr"]], ids=lambda x: x[0])
+def test_labels_stand_beside_the_codes_as_text(tmp_path, command):
+    lines = ["order,code,name", "0,Z9,unlisted"]
+    for order in range(1, 9):
+        lines += [f"{order},K1,{HOSTILE}", f"{order},__proto__,descaler"]
+    (tmp_path / "data.csv").write_text("\n".join(lines))
+    (tmp_path / "secrets.txt").write_text("K1 => __proto__")
+    options = "--layout long --id order --item code --label name --min-count 4 --min-confidence 0.5 --rules secrets.txt"
+    options += " --report report.json --report report.html"
+    run(command[0], "data.csv", *command[1:], *options.split(), cwd=tmp_path, input="\n".join(lines[:6]))
+    assert json.loads((tmp_path / "report.json").read_text())["labels"] == {"K1": HOSTILE, "__proto__": "descaler"}
+    if command == ["hide"]:
+        seen = look(tmp_path / "report.html", 'return [texts("#secrets .item"), all("img").length];')
+        assert seen == [[f"K1: {HOSTILE}", "__proto__: descaler"], 0]
 
 
 def test_a_long_report_is_bounded_searchable_and_sortable_and_names_stay_text(tmp_path):

@@ -25,10 +25,12 @@ function percent(share) {
   return `${(Math.floor(share * 100 * 10 ** decimals + 1e-9) / 10 ** decimals).toFixed(decimals)}%`;
 }
 
-const itemChip = (name) => element("bdi", { class: "item" }, name);
+const labels = new Map();
+const itemText = (name) => (labels.has(name) ? `${name}: ${labels.get(name)}` : name);
+const itemChip = (name) => element("bdi", { class: "item" }, itemText(name));
 const ruleChips = (rule) =>
   [rule.antecedent.map(itemChip), element("span", { class: "arrow" }, "⇒"), rule.consequent.map(itemChip)];
-const ruleText = (rule) => `{${rule.antecedent.join(", ")}} => {${rule.consequent.join(", ")}}`;
+const ruleText = (rule) => `{${rule.antecedent.map(itemText).join(", ")}} => {${rule.consequent.map(itemText).join(", ")}}`;
 
 function bar(share, colour, kind = "") {
   const length = element("span", { style: `width: ${Math.min(100, 100 * share || 0)}%; --colour: var(--${colour})` });

@@ -143,6 +143,7 @@ function settingsSection({ settings }) {
 }
 
 function showReport(report) {
+  for (const [name, label] of Object.entries(report.labels ?? {})) labels.set(name, label);
   const judged = report.verdict !== undefined;
   fill(document.querySelector("main"), {}, [
     verdictBox(report), judged && [tiles(report), methodNotes(report)], trialsSection(report),
