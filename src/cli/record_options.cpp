@@ -1,6 +1,7 @@
 #include "cli/record_options.hpp"
 
 #include "cli/data_options.hpp"
+#include "cli/rule_options.hpp"
 #include "cli/threshold_options.hpp"
 #include "cli/values.hpp"
 
@@ -17,6 +18,7 @@ void finish_record_command(Command& command, RecordJob& job, const std::string& 
       {data_argument(job.data), required({"-o,--output", "FILE", output_help, text_into(job.output)})});
   command.add({{"--rules", "FILE", "Publish nothing in which one of these rules holds; needs thresholds",
                 text_into(job.rules_path)},
+               match_case_option(job.match_case),
                repeatable({"--report", "FILE", "A report for the owner alone: .json", texts_into(job.reports)})});
   command.add(threshold_options(job.thresholds, job.limits));
   command.add(reading_options(job.reading));

@@ -31,11 +31,15 @@ Take setting_into(std::map<std::string, std::string>& settings) {
 
 }  // namespace
 
+Option match_case_option(bool& match_case) {
+  return flag("--match-case", "Go on although a secret's item also occurs in another letter case", match_case);
+}
+
 std::vector<Option> secret_options(RuleJob& job, const std::string& report_formats) {
   return {required({"--rules", "FILE", "The sensitive rules, one a line, like {bread, milk} => {butter}",
                     text_into(job.rules_path)}),
           {"--keep", "FILE", "Rules that must still hold in the release", text_into(job.keep_path)},
-          flag("--match-case", "Take a name in another letter case for another item than a secret's", job.match_case),
+          match_case_option(job.match_case),
           {"--margin", "SHARE",
            fmt::format("How far below the thresholds a secret must lie (default {})", percent(job.request.margin)),
            margin_into(job.request.margin)},

@@ -7,6 +7,8 @@
 // What `hide`, `verify` and `compare` have in common.
 namespace ruleveil::cli {
 
+Option match_case_option(bool& match_case);
+
 // --rules, --keep, --margin and --report.
 std::vector<Option> secret_options(RuleJob& job, const std::string& report_formats);
 

@@ -13,6 +13,7 @@
 #include "records/estimates.hpp"
 #include "report/hiding_report.hpp"
 #include "report/phrases.hpp"
+#include "workflow/case_check.hpp"
 
 namespace ruleveil {
 namespace {
@@ -73,10 +74,12 @@ RecordSource::RecordSource(Runtime& runtime, const RecordJob& job, Items items) 
   data_ = read_database(runtime, job.data, job.reading);
   if (items == Items::if_judged) table();
   if (!job.thresholds.confidence) return;
+  const Dictionary& dictionary = data_.database.dictionary;
   criteria_ = {.thresholds = job.thresholds,
                .limits = job.limits,
-               .secrets = resolve_rules(runtime.ranks, secrets, data_.database.dictionary),
+               .secrets = resolve_rules(runtime.ranks, secrets, dictionary),
                .examples = job.reports.empty() ? 0 : listed_rules};
+  CaseCheck{job.rules_path, criteria_.secrets, dictionary, job.match_case}.refuse_variants(dictionary, "the data");
   runtime.begin_phase("mine");
   baseline_.emplace(runtime, data_.database, criteria_);
 }

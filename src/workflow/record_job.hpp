@@ -14,7 +14,8 @@ struct RecordJob {
   std::string output;
   StatedThresholds thresholds;  // without a confidence, rules are not looked at
   MiningLimits limits;
-  std::string rules_path;  // may be empty
+  std::string rules_path;   // may be empty
+  bool match_case = false;  // as in a RuleJob
   std::vector<std::string> reports;
 };
 

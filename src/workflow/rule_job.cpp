@@ -2,15 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "io/rule_reader.hpp"
-#include "io/text/encoding.hpp"
-#include "io/text/records.hpp"
 #include "io/text/text_file.hpp"
 #include "parallel/threads.hpp"
 #include "report/hiding_files.hpp"
 #include "report/phrases.hpp"
+#include "workflow/case_check.hpp"
 #include "workflow/named_items.hpp"
 
 namespace ruleveil {
@@ -43,29 +40,8 @@ JobInputs read_inputs(Runtime& runtime, const RuleJob& job) {
   inputs.request.secrets = resolve_rules(ranks, secrets, dictionary);
   inputs.request.keep = resolve_rules(ranks, keep, dictionary);
   inputs.request.frozen = items_or_columns_named(job.freeze, "--freeze", inputs.data.database, job.reading.fold_case);
-  check_case_variants(job, inputs.request.secrets, dictionary, dictionary, "the data");
+  CaseCheck{job.rules_path, inputs.request.secrets, dictionary, job.match_case}.refuse_variants(dictionary, "the data");
   return inputs;
-}
-
-void check_case_variants(const RuleJob& job, std::span<const RulePattern> secrets, const Dictionary& data,
-                         const Dictionary& names, const std::string& holder) {
-  std::multimap<std::string, const std::string*> spellings;
-  for (const std::string& name : names.names()) {
-    if (!job.match_case || !data.find(name)) spellings.emplace(text::folded(name), &name);
-  }
-  for (const RulePattern& secret : secrets) {
-    for (const Item item : secret.named.whole()) {
-      const auto [first, last] = spellings.equal_range(text::folded(data.name(item)));
-      const auto variant =
-          std::find_if(first, last, [&](const auto& entry) { return *entry.second != data.name(item); });
-      if (variant == last) continue;
-      throw input_error(
-          fmt::format("{}, line {}: {} also spells an item of this rule {}, under which it could be found; give "
-                      "--fold-case to join the spellings{}",
-                      job.rules_path, secret.line, holder, text::shown(*variant->second),
-                      data.find(*variant->second) ? ", or --match-case if they are different items" : ""));
-    }
-  }
 }
 
 ItemLabels labels_of(const LoadedDatabase& data) {

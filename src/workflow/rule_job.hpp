@@ -30,11 +30,6 @@ struct JobInputs {
 
 JobInputs read_inputs(Runtime& runtime, const RuleJob& job);
 
-// Refuses a database in which an item of a secret is also spelled in another letter case, since a recipient who joins
-// the two could find the rule. `names` are those of the data, or of a release; `holder` says which.
-void check_case_variants(const RuleJob& job, std::span<const RulePattern> secrets, const Dictionary& data,
-                         const Dictionary& names, const std::string& holder);
-
 ItemLabels labels_of(const LoadedDatabase& data);
 
 Criteria criteria_of(const RuleJob& job, const HidingRequest& request);

@@ -7,6 +7,7 @@
 #include "hiding/row_changes.hpp"
 #include "hiding/unknowns.hpp"
 #include "report/phrases.hpp"
+#include "workflow/case_check.hpp"
 
 namespace ruleveil {
 namespace {
@@ -39,7 +40,8 @@ HidingReport run_verify(Runtime& runtime, const VerifyJob& job) {
   runtime.begin_phase("read the release");
   const Database release = read_release(runtime, job.release, *data.origin);
   check_names(runtime, job.release, release.dictionary, data.database.dictionary);
-  check_case_variants(job, request.secrets, data.database.dictionary, release.dictionary, job.release);
+  CaseCheck{job.rules_path, request.secrets, data.database.dictionary, job.match_case}.refuse_variants(
+      release.dictionary, job.release);
   runtime.begin_phase("verify");
   RowChanges changes = compare_rows(runtime.ranks, data.database, release);
   data.database.rows = {};

@@ -193,12 +193,13 @@ def test_a_frozen_column_stays_and_new_blanks_are_pointed_out(tmp_path):
 
 def test_another_letter_case_cannot_shelter_a_secret(tmp_path):
     shop = Shop(tmp_path, [*baskets(), *[["Bread", "butter"]] * 20])
-    assert "--fold-case" in shop.hide(status=2).stderr
+    error = shop.hide("--quiet", status=2).stderr
+    assert "line 1" in error and "--fold-case" in error and "bread" not in error.lower()
     shop.hide("--match-case")
     shop.hide("--fold-case")
     assert not HIDDEN & rules_in([[item.lower() for item in row] for row in shop.release()])
     (tmp_path / "release.dat").write_text((tmp_path / "data.dat").read_text().replace("nuts", "Nuts"))
-    assert '"Nuts"' in shop.run("verify", "release.dat", "--match-case", status=2).stderr
+    assert "line 2: release.dat also spells" in shop.run("verify", "release.dat", "--match-case", status=2).stderr
     shop.run("verify", "release.dat", "--fold-case", status=1)
 
 

@@ -113,6 +113,21 @@ def test_a_range_within_a_bin_still_shows_a_secret(people, tmp_path):
     assert "{job=retired} => {age=(60..inf)}" in json.loads(report.read_text())["lost_rules"]
 
 
+@pytest.mark.parametrize(
+    "words", ["randomize --keep 1", "anonymize --quasi age", "perturb --numeric age --levels 1 --key owner.key"]
+)
+def test_another_letter_case_cannot_shelter_a_secret(tmp_path, words):
+    rows = [f"{20 + row % 7},{['clerk', 'Clerk', 'cook'][row % 3]},{'flu' if row % 3 < 2 else 'no'}" for row in range(60)]
+    (tmp_path / "people.csv").write_text("\n".join(["age,job,illness", *rows]))
+    (tmp_path / "secrets.txt").write_text("{job=clerk} => {illness=flu}\n")
+    options = "people.csv --layout table --min-support 50% --min-confidence 80% --rules secrets.txt -o release.csv"
+    arguments = [*words.split(), *options.split()]
+    assert "another letter case" in run(*arguments, cwd=tmp_path, status=2).stderr
+    assert "a sensitive rule" in run(*arguments, "--fold-case", cwd=tmp_path, status=1).stderr
+    assert not (tmp_path / "release.csv").exists()
+    run(*arguments, "--match-case", cwd=tmp_path)
+
+
 def perturb(people, levels, *options, **how):
     folder = people.parent
     arguments = [*TABLE, "--numeric", "age,balance", "--levels", levels, "--key", folder / "owner.key"]
