@@ -59,15 +59,6 @@ Swarm resting_swarm(std::vector<std::vector<double>> positions) {
   return swarm;
 }
 
-Swarm scattered_swarm(Count agents, Count dimensions, Box box, std::uint64_t key) {
-  Random random({key});
-  std::vector positions(agents, std::vector<double>(dimensions));
-  for (auto& position : positions) {
-    for (double& coordinate : position) coordinate = draw_in(box, random);
-  }
-  return resting_swarm(std::move(positions));
-}
-
 double decayed_gravity(double initial, double decay, double elapsed) { return initial * std::exp(-decay * elapsed); }
 
 Count attractor_count(Count agents, double elapsed) {

@@ -30,7 +30,6 @@ struct Pull {
 };
 
 Swarm resting_swarm(std::vector<std::vector<double>> positions);
-Swarm scattered_swarm(Count agents, Count dimensions, Box box, std::uint64_t key);
 
 // The published schedules, for `elapsed` = iteration / iterations.
 double decayed_gravity(double initial, double decay, double elapsed);

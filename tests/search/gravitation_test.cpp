@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/random.hpp"
 #include "support/catch.hpp"
 
 namespace ruleveil {
@@ -30,7 +31,10 @@ TEST_CASE("agents of equal cost weigh the same, and coinciding ones stay put") {
 
 TEST_CASE("gravitational search finds the bottom of a sphere") {
   const Box box{-100, 100};
-  Swarm swarm = scattered_swarm(30, 5, box, 1);
+  Random random({1});
+  std::vector positions(30, std::vector<double>(5));
+  for (auto& position : positions) std::ranges::generate(position, [&] { return 200 * random.uniform() - 100; });
+  Swarm swarm = resting_swarm(positions);
   double best = HUGE_VAL;
   for (std::uint64_t iteration = 0; iteration < 300; ++iteration) {
     std::vector<double> costs;

@@ -10,6 +10,7 @@ namespace {
 // Over a run, the blur falls from a share of the largest debt to a fraction of a row, and the temperature with it.
 constexpr double first_blur_of_debt = 1.0 / 16;
 constexpr double last_blur = 0.13;  // so sharp that the smooth cost is the true one
+constexpr double lingering = 3;     // most is gained under a wide blur, so it falls slowly at first
 constexpr double first_temperature = 0.05;
 constexpr double last_temperature = 0.015;
 
@@ -150,7 +151,7 @@ Agent Refiner::agent() {
 
 Hatchling Refiner::raise(const Egg& egg, const Season& season, std::uint64_t key) {
   const double first_blur = std::max(1.0, first_blur_of_debt * double(std::ranges::max(errand_.debts)));
-  blur_ = falling(first_blur, last_blur, season.elapsed);
+  blur_ = falling(first_blur, last_blur, std::pow(season.elapsed, lingering));
   edit_price_ = edit_price_after(std::min(errand_.first, season.to_beat), sheet_.terrain.ledger, season.run);
   // In the end even one spare edit is too much.
   temperature_ = falling(first_temperature, std::min(last_temperature, edit_price_ / 4), season.elapsed);
