@@ -45,7 +45,7 @@ void add_line(std::string_view line, const std::vector<Item>& item_of_label, Ite
   if (count.size() != 1) throw form_error();
   Itemset items;
   for (const Count label : numbers_of(line.substr(0, place))) {
-    if (label >= Count(item_of_label.size()) || item_of_label[label] == left_out) {
+    if (label >= Count(item_of_label.size()) || item_of_label[label] == no_item) {
       throw input_error(fmt::format("the key has no item {}, so this answer is for another key", label));
     }
     items.push_back(item_of_label[label]);
@@ -57,7 +57,7 @@ void add_line(std::string_view line, const std::vector<Item>& item_of_label, Ite
 }  // namespace
 
 Answer read_answer(const Communicator& ranks, const std::string& path, const OutsourcingKey& key) {
-  std::vector<Item> item_of_label(std::ranges::max(key.labels) + 1, left_out);
+  std::vector<Item> item_of_label(std::ranges::max(key.labels) + 1, no_item);
   for (Item item = 0; item < key.labels.size(); ++item) item_of_label[key.labels[item]] = item;
   const text::TextFile file = text::open_text(ranks, path, {});
   const std::string content = text::read_head(ranks, file, file.begin, file.end - file.begin);

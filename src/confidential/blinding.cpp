@@ -59,7 +59,7 @@ std::vector<Point> hash_to_points(const std::vector<std::string>& texts) {
 
 std::vector<std::vector<Point>> blind_texts(Channel& channel, const std::vector<std::string>& texts) {
   std::vector<Party> parties;
-  for (const Count length : channel.announce_number(Count(texts.size()), left_out)) {
+  for (const Count length : channel.announce_number(Count(texts.size()), no_item)) {
     parties.push_back({int(parties.size()), length});
   }
   const std::vector<Point> plain = hash_to_points(texts);

@@ -4,17 +4,9 @@
 
 #include <algorithm>
 
+#include "core/spelling.hpp"
+
 namespace ruleveil::confidential {
-namespace {
-
-// Another owner's words, made safe for a terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
-  return text.substr(0, 200);
-}
-
-}  // namespace
 
 std::vector<int> Channel::others() const {
   std::vector<int> owners;
@@ -68,7 +60,7 @@ void agree_on(Channel& channel, const std::vector<Term>& terms) {
     channel.require(ours != mine.end() && theirs != all[other].end(), other);
     throw input_error(fmt::format("the owners disagree on {}: {} has {}, but {} has {}; no data was sent",
                                   terms[ours - mine.begin()].name, channel.name(channel.me()), *ours,
-                                  channel.name(other), printable(*theirs)));
+                                  channel.name(other), printable(theirs->substr(0, 200))));
   }
 }
 

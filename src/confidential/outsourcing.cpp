@@ -58,7 +58,7 @@ Partition rows_sent(const Communicator& ranks, const OutsourcingKey& key, std::s
   Partition rows;
   const std::vector<std::string> labels = label_texts(key);
   for (const Database& batch : sent) {
-    std::vector<Item> numbers(batch.dictionary.size(), left_out);
+    std::vector<Item> numbers(batch.dictionary.size(), no_item);
     for (Item item = 0; item < labels.size(); ++item) {
       if (const auto place = batch.dictionary.find(labels[item])) numbers[*place] = item;
     }

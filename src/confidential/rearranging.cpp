@@ -15,7 +15,7 @@ Partition renumbered(const Partition& rows, std::span<const Item> numbers) {
   result.items.reserve(rows.items.size());
   for (Count row = 0; row < rows.size(); ++row) {
     for (const Item item : rows[row]) {
-      if (numbers[item] != left_out) result.items.push_back(numbers[item]);
+      if (numbers[item] != no_item) result.items.push_back(numbers[item]);
     }
     result.offsets.push_back(Count(result.items.size()));
   }
@@ -27,13 +27,6 @@ Partition renumbered(const Partition& rows, std::span<const Item> numbers) {
     }
   });
   return result;
-}
-
-std::vector<Item> numbers_in(const Dictionary& dictionary, const std::vector<std::string>& names) {
-  std::vector<Item> numbers;
-  numbers.reserve(names.size());
-  for (const std::string& name : names) numbers.push_back(dictionary.find(name).value_or(left_out));
-  return numbers;
 }
 
 // Every row goes to a random rank, as its length and then its items, and every rank shuffles what it gets.

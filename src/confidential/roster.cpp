@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/spelling.hpp"
 #include "ruleveil/error.hpp"
 
 namespace ruleveil::confidential {
@@ -18,8 +19,7 @@ bool is_word(std::string_view text, std::string_view marks) {
 }
 
 bool is_port(const std::string& text) {
-  return !text.empty() && text.size() <= 5 && text.find_first_not_of("0123456789") == std::string::npos &&
-         std::stoi(text) >= 1 && std::stoi(text) <= 65535;
+  return is_whole_number(text) && text.size() <= 5 && std::stoi(text) >= 1 && std::stoi(text) <= 65535;
 }
 
 // Also takes the capitals and colons that `openssl x509 -fingerprint -sha256` prints.

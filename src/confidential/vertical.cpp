@@ -34,7 +34,7 @@ class VerticalMiner {
   using Candidates = std::vector<Itemset>;
 
   std::vector<Item> shared_numbers(const Dictionary& own) const {
-    std::vector<Item> numbers(own.size(), left_out);
+    std::vector<Item> numbers(own.size(), no_item);
     for (Item item = 0; item < items_.names.size(); ++item) {
       if (items_.owners[item] == channel_.me()) numbers[*own.find(items_.names[item])] = item;
     }

@@ -2,15 +2,9 @@
 
 #include <algorithm>
 
+#include "core/spelling.hpp"
+
 namespace ruleveil {
-namespace {
-
-bool is_whole_number(std::string_view name) {
-  return !name.empty() && std::all_of(name.begin(), name.end(), [](char c) { return c >= '0' && c <= '9'; });
-}
-
-}  // namespace
-
 bool name_precedes(std::string_view first, std::string_view second) {
   const bool number = is_whole_number(first);
   if (number != is_whole_number(second)) return number;

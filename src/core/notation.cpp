@@ -1,5 +1,7 @@
 #include "core/notation.hpp"
 
+#include "core/spelling.hpp"
+
 namespace ruleveil {
 namespace {
 
@@ -16,10 +18,7 @@ std::string typed_name(std::string_view name) {
   const bool awkward = name.empty() || name == "*" || name.front() == ' ' || name.back() == ' ' ||
                        name.find_first_of(",{}\"#\t\r\n") != std::string_view::npos ||
                        name.find("=>") != std::string_view::npos;
-  if (!awkward) return std::string(name);
-  std::string text = "\"";
-  for (const char character : name) text.append(character == '"' ? 2 : 1, character);
-  return text + '"';
+  return awkward ? in_quotes(name) : std::string(name);
 }
 
 std::string typed_itemset(ItemSpan items, const Dictionary& dictionary) { return typed_side(items, false, dictionary); }

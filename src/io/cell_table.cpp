@@ -72,7 +72,7 @@ CellTable load_cells(Runtime& runtime, CellTable::Contents contents) {
   const auto table = std::make_shared<CellTable::Contents>(std::move(contents));
   for (std::size_t place = 0; place < table->shape.columns.size(); ++place) {
     const text::Column& column = table->shape.columns[place];
-    if (column.role != text::Role::mined && column.role != text::Role::carried) continue;
+    if (!column.holds_values()) continue;
     table->places.push_back(place);
     table->columns.push_back(column);
     table->names.push_back(column.name);
@@ -115,7 +115,7 @@ void append_cell(std::string value, const text::Column& column, const text::Shap
   const char separator = shape.dialect.separator;
   const bool awkward =
       value.find_first_of(std::string{separator, separator == ' ' ? '\t' : '"', '"', '\r', '\n'}) != std::string::npos;
-  if (awkward || (value.empty() ? separator == ' ' : column.quoted)) value = text::in_quotes(value);
+  if (awkward || (value.empty() ? separator == ' ' : column.quoted)) value = in_quotes(value);
   const bool ascii = std::none_of(value.begin(), value.end(), [](char byte) { return (byte & 0x80) != 0; });
   if (!ascii && shape.file.cell_encoding != text::utf8) {
     const auto encoded = text::Transcoder(text::utf8, shape.file.cell_encoding).convert(value);
@@ -173,10 +173,9 @@ std::string CellTable::place(Count row) const {
 CellTable read_cells(Runtime& runtime, const std::vector<std::string>& paths, const ReadOptions& options) {
   if (options.layout != Layout::table) throw table_needed();
   CellTable table = read_table(runtime, paths, options, nullptr);
-  runtime.progress.note(
-      fmt::format("Read {} and {} from {}", text::counted(table.total_rows(), "row"),
-                  text::counted(Count(table.columns().size()), "column"),
-                  paths.size() == 1 ? table.contents().shape.file.name : text::counted(Count(paths.size()), "file")));
+  runtime.progress.note(fmt::format(
+      "Read {} and {} from {}", counted(table.total_rows(), "row"), counted(Count(table.columns().size()), "column"),
+      paths.size() == 1 ? table.contents().shape.file.name : counted(Count(paths.size()), "file")));
   return table;
 }
 

@@ -8,7 +8,6 @@
 #include "io/hdf5.hpp"
 #include "io/origin.hpp"
 #include "io/text/basket_writer.hpp"
-#include "io/text/encoding.hpp"
 #include "io/text/release_writer.hpp"
 
 namespace ruleveil {
@@ -38,16 +37,15 @@ Database read_binary(Runtime& runtime, const std::vector<std::string>& paths, co
   if (database.rows.total_rows == 0) throw input_error(paths.front() + " holds no transactions");
   if (options.fold_case && database.is_table()) throw input_error("give --fold-case to `convert`, for a table in HDF5");
   if (options.fold_case) text::fold_case(runtime.ranks, nullptr, database);
-  runtime.progress.note(fmt::format("Read {} and {} from {} (HDF5)",
-                                    text::counted(database.rows.total_rows, "transaction"),
-                                    text::counted(database.dictionary.size(), "item"),
-                                    paths.size() == 1 ? paths.front() : text::counted(Count(paths.size()), "file")));
+  runtime.progress.note(fmt::format("Read {} and {} from {} (HDF5)", counted(database.rows.total_rows, "transaction"),
+                                    counted(database.dictionary.size(), "item"),
+                                    paths.size() == 1 ? paths.front() : counted(Count(paths.size()), "file")));
   return database;
 }
 
 FileFormat output_format(const std::string& path, const Origin* origin) {
   const std::optional<FileFormat> format = format_of(path, origin);
-  if (format && !(format == FileFormat::hdf5 && text::folded(path).ends_with(".gz"))) return *format;
+  if (format && !(format == FileFormat::hdf5 && is_compressed(path))) return *format;
   throw input_error(
       fmt::format("the name {} does not say which format to write; end it in .h5, or in .dat, .csv or "
                   ".tsv{}, which .gz may follow",

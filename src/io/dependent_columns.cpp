@@ -66,7 +66,7 @@ std::vector<SampledColumn> sample_text(const Communicator& ranks, const Origin& 
   std::vector<std::size_t> released;
   for (std::size_t cell = 0; cell < text.shape.columns.size(); ++cell) {
     const text::Column& column = text.shape.columns[cell];
-    if (column.role != text::Role::mined && column.role != text::Role::carried) continue;
+    if (!column.holds_values()) continue;
     columns.push_back({column.name});
     released.push_back(cell);
   }

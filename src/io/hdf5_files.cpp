@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "io/hdf5.hpp"
-#include "io/origin.hpp"
+#include "io/item_numbers.hpp"
 #include "parallel/rows.hpp"
 
 namespace ruleveil {
@@ -56,7 +56,7 @@ Database read_hdf5_files(const Communicator& ranks, const std::vector<std::strin
   const std::vector<Count> rank_ends = ranks.all_gather(std::vector{ranks.share_of(total_rows).end});
   Count first_row = 0;
   for (Database& part : parts) {
-    text::rename_items(part.dictionary.names(), whole.dictionary, part.rows);
+    rename_items(part.dictionary.names(), whole.dictionary, part.rows);
     deal_rows(ranks, part.rows, first_row, rank_ends, whole.rows);
     first_row += std::exchange(part, {}).rows.total_rows;
   }

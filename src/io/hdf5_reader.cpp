@@ -6,6 +6,7 @@
 
 #include "io/hdf5.hpp"
 #include "io/hdf5_library.hpp"
+#include "io/item_numbers.hpp"
 #include "io/text/byte_file.hpp"
 #include "parallel/huge_pages.hpp"
 #include "parallel/threads.hpp"
@@ -186,8 +187,7 @@ Database read_part(const Communicator& ranks, const std::string& path) {
   Database database{Dictionary(names), read_rows(ranks, file)};
   require(database.dictionary.size() == names.size(), names_dataset, "holds a name twice");
   require(!database.dictionary.find(""), names_dataset, "holds an empty name");
-  std::vector<Item> number(names.size());
-  std::ranges::transform(names, number.begin(), [&](const auto& name) { return *database.dictionary.find(name); });
+  const std::vector<Item> number = numbers_in(database.dictionary, names);
   renumber(database.rows, number);
   database.columns = read_columns(file, number, database.rows);
   return database;

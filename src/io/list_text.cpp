@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/notation.hpp"
+#include "core/spelling.hpp"
 #include "io/text/text_file.hpp"
 #include "ruleveil/error.hpp"
 
@@ -33,16 +34,14 @@ void add_number(Number number, std::string& text) {
   text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
 }
 
-std::string doubling_quotes(const std::string& text) { return boost::algorithm::replace_all_copy(text, "\"", "\"\""); }
-
 std::string spelled(ListFormat format, const std::string& name) {
   if (format == ListFormat::jsonl) {
     return nlohmann::json(name).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   }
   const std::string typed = typed_name(name);
-  if (format == ListFormat::csv) return doubling_quotes(typed);
+  if (format == ListFormat::csv) return boost::algorithm::replace_all_copy(typed, "\"", "\"\"");
   const bool is_one_word = typed.find(' ') == std::string::npos && typed.find("->") == std::string::npos;
-  return is_one_word ? typed : '"' + doubling_quotes(name) + '"';
+  return is_one_word ? typed : in_quotes(name);
 }
 
 }  // namespace

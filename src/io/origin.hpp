@@ -22,7 +22,4 @@ std::optional<FileFormat> format_of(const std::string& path, const Origin* origi
 // Of baskets in that format.
 char separator_of(FileFormat format);
 
-// Reads several HDF5 files as one database. Collective.
-Database read_hdf5_files(const Communicator& ranks, const std::vector<std::string>& paths);
-
 }  // namespace ruleveil

@@ -66,8 +66,6 @@ std::string temporary_name(const fs::path& path) {
   return path.parent_path() / (".partial-" + path.filename().string());
 }
 
-bool is_compressed(const std::string& path) { return strcasecmp(fs::path(path).extension().c_str(), ".gz") == 0; }
-
 bool has_name(int descriptor, const std::string& path) {
   struct stat opened {};
   struct stat named {};
@@ -128,6 +126,8 @@ mode_t shared_mode(const std::string& path) {
 }
 
 }  // namespace
+
+bool is_compressed(const std::string& path) { return strcasecmp(fs::path(path).extension().c_str(), ".gz") == 0; }
 
 void check_outputs(const Communicator& ranks, const std::vector<std::string>& outputs,
                    const std::vector<std::string>& inputs) {

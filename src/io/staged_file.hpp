@@ -11,6 +11,9 @@ namespace ruleveil {
 // Who may read a file once it is published. Until then, only the owner may.
 enum class Audience { owner, recipient };
 
+// Whether the name ends in `.gz`, in any letter case.
+bool is_compressed(const std::string& path);
+
 // Refuses, before any work, outputs that are also inputs, are named twice or cannot be written. Collective.
 void check_outputs(const Communicator& ranks, const std::vector<std::string>& outputs,
                    const std::vector<std::string>& inputs);

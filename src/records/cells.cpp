@@ -8,7 +8,7 @@
 
 #include "core/random.hpp"
 #include "io/item_finder.hpp"
-#include "io/text/item_names.hpp"
+#include "io/text/row_collector.hpp"
 #include "io/text/values.hpp"
 #include "parallel/rows.hpp"
 #include "parallel/threads.hpp"
@@ -148,7 +148,7 @@ Database items_of(const Communicator& ranks, const CellTable& release, const Cel
   }
   number_rows(ranks, items.rows);
   items.dictionary = Dictionary(names);
-  text::rename_items(names, items.dictionary, items.rows);
+  rename_items(names, items.dictionary, items.rows);
   items.columns.of_item.resize(items.dictionary.size());
   for (std::size_t name = 0; name < names.size(); ++name) {
     items.columns.of_item[*items.dictionary.find(names[name])] = column_of_name[name];

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "core/spelling.hpp"
 #include "io/text/encoding.hpp"
-#include "io/text/records.hpp"
 
 namespace ruleveil::records {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 // Bars part the members of a set, since commas would put most cells in quotes.
 std::string member_text(const std::string& spelling) {
   if (spelling.empty()) return "?";
-  return spelling.find_first_of("|\"") == std::string::npos ? spelling : text::in_quotes(spelling);
+  return spelling.find_first_of("|\"") == std::string::npos ? spelling : in_quotes(spelling);
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/notation.hpp"
+#include "core/spelling.hpp"
 #include "hiding/unknowns.hpp"
-#include "io/text/records.hpp"
 #include "report/hiding_files.hpp"
 #include "report/hiding_summary.hpp"
 
@@ -245,9 +245,7 @@ std::string csv_of(const Comparison& comparison) {
     for (const auto& field : row.items()) {
       const Json& value = field.value();
       names.push_back(field.key());
-      cells.push_back(value.is_null()     ? ""
-                      : value.is_string() ? text::in_quotes(value.get<std::string>())
-                                          : value.dump());
+      cells.push_back(value.is_null() ? "" : value.is_string() ? in_quotes(value.get<std::string>()) : value.dump());
     }
     if (text.empty()) text = fmt::format("{}\n", fmt::join(names, ","));
     text += fmt::format("{}\n", fmt::join(cells, ","));

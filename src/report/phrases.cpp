@@ -15,16 +15,6 @@ std::size_t width_of(const std::string& text) {
 
 }  // namespace
 
-std::string grouped_digits(Count number) {
-  std::string digits = std::to_string(number);
-  for (auto place = Count(digits.size()) - 3; place > Count(number < 0); place -= 3) digits.insert(place, 1, ',');
-  return digits;
-}
-
-std::string counted(Count number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped_digits(number), noun, number == 1 ? "" : "s");
-}
-
 std::string percent(Count part, Count whole) {
   if (part == 0 || whole == 0) return "0%";
   __int128_t scaled = __int128_t(part) * 100;
@@ -44,14 +34,6 @@ std::string line_list(const std::vector<Count>& lines) {
     text += fmt::format("{}{}", index == 0 ? "" : index + 1 == lines.size() ? " and " : ", ", lines[index]);
   }
   return lines.size() > most_shown ? fmt::format("{} and {} more", text, lines.size() - most_shown) : text;
-}
-
-std::string printable(std::string_view text) {
-  std::string safe;
-  for (const unsigned char byte : text) {
-    safe += byte < ' ' || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, char(byte));
-  }
-  return safe;
 }
 
 std::string aligned(const std::vector<std::vector<std::string>>& rows, std::string_view alignments) {

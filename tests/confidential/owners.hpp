@@ -76,7 +76,7 @@ inline Database compact_database(const Communicator& ranks, const Rows& rows) {
     for (const Item item : row) names.push_back(all.dictionary.name(item));
   }
   const Dictionary used(names);
-  return {used, confidential::renumbered(all.rows, confidential::numbers_in(used, all.dictionary.names()))};
+  return {used, confidential::renumbered(all.rows, numbers_in(used, all.dictionary.names()))};
 }
 
 inline confidential::Query at_count(Count min_count) { return {{.min_count = min_count}}; }

@@ -129,7 +129,7 @@ def test_the_published_rules_of_adult(tmp_path):
 def test_online_retail_comes_back_less_some_lines(tmp_path):
     data = SHARED / "data/OnlineRetail.csv.gz"
     options = [data, "--layout", "long", "--id", "InvoiceNo", "--item", "StockCode", "--min-support", "1%"]
-    assert "25900 transactions" in run("mine", *options, "--itemsets", "frequent", "-o", tmp_path / "sets.csv").stderr
+    assert "25,900 transactions" in run("mine", *options, "--itemsets", "frequent", "-o", tmp_path / "sets.csv").stderr
     assert len((tmp_path / "sets.csv").read_text().splitlines()) == 1 + 1087
     rules = save(tmp_path, "rules.txt", "{22698} => {22697}\n")
     run(

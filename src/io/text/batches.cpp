@@ -1,6 +1,5 @@
 #include "io/text/batches.hpp"
 
-#include "io/text/encoding.hpp"
 #include "io/text/text_share.hpp"
 
 namespace ruleveil::text {
@@ -58,8 +57,8 @@ void write_at_once(Runtime& runtime, StagedFile& file, Count batches, const Form
 }  // namespace
 
 void write_batches(Runtime& runtime, StagedFile& file, Count batches, const FormatBatch& format) {
-  const bool compressed = folded(file.path()).ends_with(".gz");
-  (compressed || runtime.ranks.size() == 1 ? write_in_turns : write_at_once)(runtime, file, batches, format);
+  const bool in_turns = is_compressed(file.path()) || runtime.ranks.size() == 1;
+  (in_turns ? write_in_turns : write_at_once)(runtime, file, batches, format);
 }
 
 }  // namespace ruleveil::text

@@ -1,9 +1,6 @@
 #include "io/text/item_names.hpp"
 
-#include <algorithm>
-
 #include "io/text/encoding.hpp"
-#include "io/text/sample.hpp"
 #include "parallel/rows.hpp"
 
 namespace ruleveil::text {
@@ -29,13 +26,6 @@ std::vector<std::array<Item, 2>> case_twins(const Dictionary& dictionary) {
     if (earliest != item) twins.push_back({earliest, item});
   }
   return twins;
-}
-
-void rename_items(const std::vector<std::string>& names, const Dictionary& dictionary, Partition& rows) {
-  std::vector<Item> numbers(names.size());
-  std::transform(names.begin(), names.end(), numbers.begin(), [&](const auto& name) { return *dictionary.find(name); });
-  for (Item& item : rows.items) item = numbers[item];
-  normalize_rows(rows);
 }
 
 void fold_case(const Communicator& ranks, const ItemNames* original, Database& database) {

@@ -25,7 +25,4 @@ void fold_case(const Communicator& ranks, const ItemNames* original, Database& d
 // The names that differ from an earlier one only in case, each after that one.
 std::vector<std::array<Item, 2>> case_twins(const Dictionary& dictionary);
 
-// Renumbers the items for a dictionary that has all of `names`, which are their new names.
-void rename_items(const std::vector<std::string>& names, const Dictionary& dictionary, Partition& rows);
-
 }  // namespace ruleveil::text

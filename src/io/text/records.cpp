@@ -184,12 +184,6 @@ bool RecordCursor::next_line(Record& record) {
   return true;
 }
 
-std::string in_quotes(std::string_view value) {
-  std::string text = "\"";
-  for (const char character : value) text.append(character == '"' ? 2 : 1, character);
-  return text + '"';
-}
-
 Record first_record(std::string_view text, const Dialect& dialect) {
   Record record;
   RecordCursor(text, dialect, "a row", 1).next(record);
@@ -197,10 +191,6 @@ Record first_record(std::string_view text, const Dialect& dialect) {
 }
 
 std::string place_of(std::string_view file_name, Count line) { return fmt::format("{}, line {}", file_name, line); }
-
-std::string counted(Count count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
 
 std::string shown(std::string_view text) {
   constexpr std::size_t most_bytes = 40;

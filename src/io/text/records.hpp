@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/spelling.hpp"
 #include "io/read_options.hpp"
 #include "ruleveil/error.hpp"
 
@@ -85,17 +86,11 @@ class RecordCursor {
   std::size_t next_line_ = 0;   // after its line end
 };
 
-// The value in double quotes, with its own quotes doubled.
-std::string in_quotes(std::string_view value);
-
 // The first record of the text, which may be empty.
 Record first_record(std::string_view text, const Dialect& dialect);
 
 // "FILE, line N"
 std::string place_of(std::string_view file_name, Count line);
-
-// "1 row", "2 rows"
-std::string counted(Count count, std::string_view thing);
 
 // The text in quotes, shortened and made safe for a message.
 std::string shown(std::string_view text);

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <atomic>
 #include <unordered_set>
 
 #include "io/text/encoding.hpp"
@@ -26,14 +24,6 @@ void append_rows(const Partition& more, double share_done, Partition& rows) {
   const auto base = Count(rows.items.size());
   rows.items.insert(rows.items.end(), more.items.begin(), more.items.end());
   for (Count row = 1; row <= more.size(); ++row) rows.offsets.push_back(base + more.offsets[row]);
-}
-
-std::vector<Item> numbers_of(const std::vector<std::string>& names, const Dictionary& dictionary) {
-  std::vector<Item> numbers(names.size());
-  parallel_blocks(Count(names.size()), 1024, [&](Count begin, Count end, int) {
-    for (Count name = begin; name < end; ++name) numbers[name] = *dictionary.find(names[name]);
-  });
-  return numbers;
 }
 
 void unpack_texts(const std::string& packed, const std::function<void(std::string)>& take) {
@@ -59,29 +49,6 @@ std::vector<std::string> distinct_texts(const Communicator& ranks, const std::ve
   std::vector<std::string> all;
   unpack_texts(ranks.all_gather(writer.bytes()), [&](std::string text) { all.push_back(std::move(text)); });
   return all;
-}
-
-void normalize_rows(Partition& rows) {
-  std::atomic<bool> repeats = false;
-  parallel_blocks(rows.size(), 1 << 13, [&](Count begin, Count end, int) {
-    for (Count row = begin; row < end; ++row) {
-      const auto first = rows.items.begin() + rows.offsets[row];
-      const auto last = rows.items.begin() + rows.offsets[row + 1];
-      if (std::adjacent_find(first, last, std::greater_equal<>()) == last) continue;
-      std::sort(first, last);
-      if (std::adjacent_find(first, last) != last) repeats = true;
-    }
-  });
-  if (!repeats) return;
-  Count read = 0;
-  Count kept = 0;
-  for (Count row = 0; row < rows.size(); ++row) {
-    for (; read < rows.offsets[row + 1]; ++read) {
-      if (kept == rows.offsets[row] || rows.items[kept - 1] != rows.items[read]) rows.items[kept++] = rows.items[read];
-    }
-    rows.offsets[row + 1] = kept;
-  }
-  rows.items.resize(kept);
 }
 
 CollectedRows collect_rows(Runtime& runtime, const TextShare& share, const std::vector<BlockParser*>& parsers) {
@@ -113,7 +80,7 @@ CollectedRows collect_rows(Runtime& runtime, const TextShare& share, const std::
   std::vector<std::vector<Item>> numbers;
   numbers.reserve(parsers.size());
   for (const BlockParser* parser : parsers)
-    numbers.push_back(numbers_of(parser->names(), collected.database.dictionary));
+    numbers.push_back(numbers_in(collected.database.dictionary, parser->names()));
   parallel_for(blocks, [&](Count block, int) {
     const std::vector<Item>& number = numbers[thread_of[block]];
     const Count end = rows.offsets[collected.block_rows[block + 1]];

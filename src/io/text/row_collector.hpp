@@ -1,15 +1,13 @@
 #pragma once
 
-#include <limits>
 #include <unordered_map>
 
+#include "io/item_numbers.hpp"
 #include "io/text/text_share.hpp"
 #include "parallel/runtime.hpp"
 #include "ruleveil/database.hpp"
 
 namespace ruleveil::text {
-
-inline constexpr Item no_item = std::numeric_limits<Item>::max();
 
 struct TextHash {
   using is_transparent = void;
@@ -54,9 +52,6 @@ CollectedRows collect_rows(Runtime& runtime, const TextShare& share, const std::
 
 // The distinct texts of all ranks, in one order on all of them. Collective.
 std::vector<std::string> distinct_texts(const Communicator& ranks, const std::vector<std::string_view>& mine);
-
-// Sorts each row and drops its repeats.
-void normalize_rows(Partition& rows);
 
 // The bytes as a name. `place` is called for an error.
 std::string checked_name(std::string_view bytes, const std::string& encoding, const TextLimits& limits,

@@ -40,17 +40,12 @@ std::span<const FoundItem> RowWalker::items() {
   return found_;
 }
 
-std::deque<RowWalker> walker_for_each_thread(const TextOrigin& origin, const ItemNames& names) {
-  std::deque<RowWalker> walkers;
-  for (int thread = 0; thread < thread_count(); ++thread) walkers.emplace_back(origin, names);
-  return walkers;
-}
-
 std::string visit_rows(const Communicator& ranks, const TextOrigin& origin, const ItemNames& names,
                        const std::function<void(RowWalker&, ByteWriter&)>& visit) {
   std::string joined;
   ranks.agree([&] {
-    std::deque<RowWalker> walkers = walker_for_each_thread(origin, names);
+    std::deque<RowWalker> walkers;
+    for (int thread = 0; thread < thread_count(); ++thread) walkers.emplace_back(origin, names);
     std::vector<ByteWriter> findings(origin.share.block_count());
     parallel_for(origin.share.block_count(), [&](Count block, int thread) {
       for (walkers[thread].open(block); walkers[thread].next_row();) visit(walkers[thread], findings[block]);

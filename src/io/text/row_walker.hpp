@@ -35,8 +35,6 @@ class RowWalker {
   std::vector<FoundItem> found_;
 };
 
-std::deque<RowWalker> walker_for_each_thread(const TextOrigin& origin, const ItemNames& names);
-
 // Calls `visit` for each of this rank's rows, from all threads. Returns what it put into `findings`, joined
 // in the order of the rows. Collective.
 std::string visit_rows(const Communicator& ranks, const TextOrigin& origin, const ItemNames& names,

@@ -100,10 +100,6 @@ std::string listed(const std::vector<std::string>& names) {
 
 }  // namespace
 
-bool is_whole_number(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
 Sample take_sample(const Head& head, const Dialect& dialect) {
   Sample sample;
   RecordCursor cursor(head.text, dialect, head.file_name, head.first_line);

@@ -50,6 +50,4 @@ std::string name_in(const Cell& cell, const Shape& shape);
 // What each layout would make of a file whose layout was not given.
 Error layout_needed(const Head& head, Dialect dialect, std::optional<char> separator);
 
-bool is_whole_number(std::string_view text);
-
 }  // namespace ruleveil::text

@@ -33,6 +33,8 @@ struct Column {
   bool follows_order = false;               // whether the lines of an order agree on it
   std::string declaration;                  // ARFF's @attribute line
   std::string omitted;                      // what a sparse ARFF row means by leaving it out
+
+  bool holds_values() const { return role == Role::mined || role == Role::carried; }
 };
 
 struct ColumnCondition {
