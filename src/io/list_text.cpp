@@ -12,6 +12,7 @@
 
 #include "core/notation.hpp"
 #include "core/spelling.hpp"
+#include "io/rule_syntax.hpp"
 #include "io/text/text_file.hpp"
 #include "ruleveil/error.hpp"
 
@@ -40,7 +41,7 @@ std::string spelled(ListFormat format, const std::string& name) {
   }
   const std::string typed = typed_name(name);
   if (format == ListFormat::csv) return boost::algorithm::replace_all_copy(typed, "\"", "\"\"");
-  const bool is_one_word = typed.find(' ') == std::string::npos && typed.find("->") == std::string::npos;
+  const bool is_one_word = typed.find_first_of(" ;`") == std::string::npos && !has_arrow(typed);
   return is_one_word ? typed : in_quotes(name);
 }
 

@@ -113,8 +113,16 @@ WrittenRule line_rule(const Record& line, const std::string& file_name) {
   return parse_rule(line.raw);
 }
 
+// A spreadsheet may put a whole comment in quotes, whereas a rule may start with a name such as "#sale".
+bool is_quoted_comment(std::string_view line) {
+  if (!line.starts_with("\"#")) return false;
+  std::size_t closing = line.find('"', 1);
+  while (closing < line.size() && line.substr(closing).starts_with("\"\"")) closing = line.find('"', closing + 2);
+  return closing >= line.size() || !has_arrow(line.substr(closing));
+}
+
 bool is_blank(const Record& line) {
-  return line.comment || line.raw.starts_with("\"#") || line.raw.starts_with("```") ||
+  return line.comment || is_quoted_comment(line.raw) || line.raw.starts_with("```") ||
          line.raw.find_first_not_of(",;\t \"") == std::string_view::npos;
 }
 

@@ -27,7 +27,7 @@ Column declared_column(const Record& record, const Shape& shape, const Dialect& 
     throw refusal();
   if (open == nowhere) return column;
   const Record values = first_record(type.substr(open + 1, close - open - 1), shape.dialect);
-  const std::string_view first = values.filled() == 0 ? "?" : values.cells.front().raw;
+  const std::string_view first = values.cells.empty() || values.cells[0].text.empty() ? "?" : values.cells[0].raw;
   column.omitted = first.substr(first.find_first_not_of(" \t"));
   return column;
 }

@@ -128,9 +128,6 @@ std::size_t required_column(const std::vector<Column>& columns, const std::strin
 
 void assign_roles(const ReadOptions& options, const Shape* original, Shape& shape) {
   const bool lines = shape.layout == Layout::order_lines;
-  for (Column& column : shape.columns) {
-    if (lines && column.role == Role::mined) column.role = Role::carried;
-  }
   Roles roles(shape);
   if (original == nullptr) {
     follow_options(options, roles, shape);
@@ -138,6 +135,9 @@ void assign_roles(const ReadOptions& options, const Shape* original, Shape& shap
     follow_original(options, *original, shape);
   }
   if (lines) {
+    for (Column& column : shape.columns) {
+      if (column.role == Role::mined) column.role = Role::carried;
+    }
     shape.id_column = roles.give(options.id_column, "--id", Role::carried);
     shape.item_column = roles.give(options.item_column, "--item", Role::mined);
   } else if (!options.id_column.empty() && (original == nullptr || shape.has_baskets())) {

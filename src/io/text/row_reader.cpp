@@ -117,6 +117,19 @@ Item RowReader::add_name(std::string name) {
   return Item(names_.size() - 1);
 }
 
+std::string RowReader::cell_name(const Column& column, const std::string& value) const {
+  std::string name = column.name + '=' + value;
+  if (value.find('=') == std::string::npos) return name;
+  for (const Column& other : shape_.columns) {
+    if (other.role != Role::mined || &other == &column || other.name.find('=') == std::string::npos) continue;
+    const std::string start = folded(other.name) + '=';
+    if (!folded(name).starts_with(start) || folded(column.name).starts_with(start)) continue;
+    throw input_error(fmt::format("{}: the item {} could be of the column {} or of {}; rename one", place(),
+                                  shown(name), shown(column.name), shown(other.name)));
+  }
+  return name;
+}
+
 Item RowReader::item_by_value(std::size_t cell, std::size_t column, bool prefixed) {
   TextMap<Item>& known = by_value_[column];
   const std::string_view key = record_.cells[cell].raw;
@@ -125,7 +138,7 @@ Item RowReader::item_by_value(std::size_t cell, std::size_t column, bool prefixe
   if (!shape_.is_missing(record_.cells[cell])) {
     const std::string name =
         checked_name(value(cell), shape_.file.cell_encoding, shape_.dialect.limits, [this] { return place(); });
-    if (!name.empty()) item = add_name(prefixed ? shape_.columns[column].name + '=' + name : name);
+    if (!name.empty()) item = add_name(prefixed ? cell_name(shape_.columns[column], name) : name);
   }
   return known.emplace(key, item).first->second;
 }

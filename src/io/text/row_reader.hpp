@@ -37,6 +37,7 @@ class alignas(64) RowReader {
   void check_width();
   bool meets(const ColumnCondition& condition);
   Item add_name(std::string name);
+  std::string cell_name(const Column& column, const std::string& value) const;
   Item item_by_value(std::size_t cell, std::size_t column, bool prefixed);
   Item item_by_bin(std::size_t column);
   Item item_by_flag(std::size_t column);

@@ -101,16 +101,17 @@ std::vector<std::string> choose_labels(const Communicator& ranks, const std::deq
   return labels;
 }
 
-// An item's name starts with its column's. Where two columns fit, it is the longer.
+// An item's name starts with its column's, in some letter case. Where two columns fit, it is the longer.
 Columns columns_of(const Shape& shape, const Dictionary& dictionary) {
   Columns columns;
   TextMap<std::uint32_t> numbers;
   for (const Column& column : shape.columns) {
     if (column.role != Role::mined) continue;
-    numbers.emplace(column.name, std::uint32_t(columns.names.size()));
+    numbers.emplace(folded(column.name), std::uint32_t(columns.names.size()));
     columns.names.push_back(column.name);
   }
-  for (const std::string_view name : dictionary.names()) {
+  for (const std::string& spelled : dictionary.names()) {
+    const std::string name = folded(spelled);
     std::size_t equals = name.rfind('=');
     while (!numbers.contains(name.substr(0, equals))) equals = name.rfind('=', equals - 1);
     columns.of_item.push_back(numbers.find(name.substr(0, equals))->second);
