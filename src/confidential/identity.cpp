@@ -27,10 +27,15 @@ void check(bool succeeded) {
 
 Buffer buffer_over(const std::string& text) { return {BIO_new_mem_buf(text.data(), int(text.size())), BIO_free}; }
 
+// Without it, OpenSSL would ask on the terminal for the password of a text that claims to be encrypted.
+int no_password(char* /*password*/, int /*room*/, int /*writing*/, void* /*context*/) { return -1; }
+
 Certificate certificate_in(const std::string& pem) {
-  Certificate certificate(PEM_read_bio_X509(buffer_over(pem).get(), nullptr, nullptr, nullptr), X509_free);
-  check(certificate != nullptr);
-  return certificate;
+  return {PEM_read_bio_X509(buffer_over(pem).get(), nullptr, no_password, nullptr), X509_free};
+}
+
+Key key_in(const std::string& pem) {
+  return {PEM_read_bio_PrivateKey(buffer_over(pem).get(), nullptr, no_password, nullptr), EVP_PKEY_free};
 }
 
 Certificate self_signed(EVP_PKEY* key) {
@@ -60,16 +65,23 @@ Identity Identity::generate() {
   return Identity({text, length});
 }
 
-Identity Identity::read(const std::string& path) { return Identity(read_sealed(Communicator(), path, format)); }
+Identity Identity::read(const std::string& path) {
+  std::string pem = read_sealed(Communicator(), path, format);
+  const Certificate certificate = certificate_in(pem);
+  const Key key = key_in(pem);
+  if (!certificate || !key || X509_check_private_key(certificate.get(), key.get()) != 1) {
+    throw input_error(path + " holds no key with its certificate; restore it from a copy, or run `joint keygen`");
+  }
+  return Identity(std::move(pem));
+}
 
 void Identity::write(const std::string& path) const { write_sealed(Communicator(), path, format, pem_); }
 
 std::string Identity::fingerprint() const { return fingerprint_of(certificate_in(pem_).get()); }
 
 void Identity::present_in(SSL_CTX* context) const {
-  const Key key(PEM_read_bio_PrivateKey(buffer_over(pem_).get(), nullptr, nullptr, nullptr), EVP_PKEY_free);
-  check(key && SSL_CTX_use_certificate(context, certificate_in(pem_).get()) == 1 &&
-        SSL_CTX_use_PrivateKey(context, key.get()) == 1);
+  check(SSL_CTX_use_certificate(context, certificate_in(pem_).get()) == 1 &&
+        SSL_CTX_use_PrivateKey(context, key_in(pem_).get()) == 1);
 }
 
 std::string fingerprint_of(const X509* certificate) {

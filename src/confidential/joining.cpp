@@ -10,7 +10,8 @@
 namespace ruleveil::confidential {
 namespace {
 
-void require_distinct_items(Channel& channel, const Dictionary& dictionary) {
+// Returns the most items that any owner has.
+Count require_distinct_items(Channel& channel, const Dictionary& dictionary) {
   const auto lists = blind_texts(channel, dictionary.names());
   const std::vector<Point>& mine = lists[channel.me()];
   for (const int other : channel.others()) {
@@ -20,6 +21,7 @@ void require_distinct_items(Channel& channel, const Dictionary& dictionary) {
     throw input_error(fmt::format("{} also has the item {}; rename its column, or leave it out with --ignore",
                                   channel.name(other), dictionary.name(item)));
   }
+  return std::ssize(*std::ranges::max_element(lists, {}, &std::vector<Point>::size));
 }
 
 }  // namespace
@@ -38,7 +40,7 @@ void check_ids(const std::vector<std::string>& ids, const std::string& source) {
 
 KeyedRows join_rows(Runtime& runtime, Channel& channel, const KeyedRows& mine) {
   runtime.begin_phase("join ids");
-  require_distinct_items(channel, mine.data.dictionary);
+  const Count most_items = require_distinct_items(channel, mine.data.dictionary);
   const auto lists = blind_texts(channel, mine.ids);
   const std::vector<Point> common = common_points(lists);
   if (common.empty())
@@ -49,7 +51,7 @@ KeyedRows join_rows(Runtime& runtime, Channel& channel, const KeyedRows& mine) {
     const auto place = std::ranges::lower_bound(common, point);
     if (place != common.end() && *place == point) rows[place - common.begin()] = row;
   }
-  KeyedRows joined{{mine.data.dictionary}};
+  KeyedRows joined{{mine.data.dictionary}, {}, most_items};
   for (const Count row : rows) {
     joined.data.rows.append(mine.data.rows[row]);
     joined.ids.push_back(mine.ids[row]);

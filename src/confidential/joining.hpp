@@ -10,6 +10,7 @@ namespace ruleveil::confidential {
 struct KeyedRows {
   Database data;
   std::vector<std::string> ids;  // by row
+  Count most_items = 0;          // that any owner has, once the rows are joined
 };
 
 // Refuses an empty or repeated id. `source` names the file.

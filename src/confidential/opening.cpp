@@ -30,7 +30,7 @@ std::optional<ItemsetTable> decrypt_counts(const JobKey& job_key, const ServerAn
 }
 
 bool is_plausible(const JobKey& key, const ServerAnswer& answer, const ItemsetTable& frequent, Count min_count) {
-  if (Count(answer.first_items.size()) != key.place.owners + 1) return false;
+  if (Count(answer.first_items.size()) - 1 != key.place.owners) return false;
   const Item first = answer.first_items[key.place.owner];
   if (answer.first_items[key.place.owner + 1] - first != key.names.size()) return false;
   const ItemsetIndex index(frequent);

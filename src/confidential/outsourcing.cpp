@@ -15,11 +15,9 @@
 namespace ruleveil::confidential {
 namespace {
 
-// Labels come from a range much larger than the number of items, so that an answer meant for another key is noticed
-// even if all counts agree, and yet small enough for miners that keep an array by label.
 void draw_missing_labels(const Communicator& ranks, OutsourcingKey& key) {
   if (ranks.is_root()) {
-    std::vector<bool> taken(std::max<std::size_t>(10'000, 2 * key.names.size()));
+    std::vector<bool> taken(key.label_limit());
     taken[0] = true;
     for (const Label label : key.labels) taken[label] = true;
     for (SecureRandom random; key.labels.size() < key.names.size();) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/soundness.hpp"
 #include "io/sealed_file.hpp"
 
 namespace ruleveil::confidential {
@@ -10,7 +11,40 @@ namespace {
 
 constexpr SealedFormat format{"outsourcing key"};
 
+constexpr Count most_rows = Count{1} << 40;  // so that no sum of counts overflows
+
+bool is_sound(const Batch& batch, const OutsourcingKey& key) {
+  const std::size_t items = batch.real_counts.size();
+  return batch.real_rows >= 0 && batch.real_rows <= most_rows && items <= key.names.size() &&
+         are_counts(batch.real_counts, batch.real_rows) && are_counts(batch.probe_counts, batch.real_rows) &&
+         batch.probe_counts.size() == key.probes.size() && batch.fakes.noise.size() == items &&
+         are_counts(batch.fakes.noise, most_rows) &&
+         batch.fakes.block == blocks_for(batch.fakes.noise, key.fake_length);
+}
+
+bool has_each_item_in_one_group(const OutsourcingKey& key) {
+  Itemset grouped;
+  for (const Itemset& group : key.groups) {
+    if (std::ssize(group) < key.group_size || !is_itemset(group, Item(key.names.size()))) return false;
+    grouped.insert(grouped.end(), group.begin(), group.end());
+  }
+  return grouped.size() == key.names.size() && are_distinct(grouped);
+}
+
+bool is_sound(const OutsourcingKey& key) {
+  const auto is_probe = [&](ItemSpan items) { return !items.empty() && is_itemset(items, Item(key.names.size())); };
+  return key.group_size >= 2 && key.fake_length >= 1 && key.batches_made >= 0 && key.batches_made < most_rows &&
+         !key.names.empty() && are_distinct(key.names) && key.labels.size() == key.names.size() &&
+         are_distinct(key.labels) && std::ranges::max(key.labels) < key.label_limit() &&
+         has_each_item_in_one_group(key) && std::ranges::all_of(key.probes, is_probe) &&
+         std::ranges::all_of(key.batches, [&](const Batch& batch) { return is_sound(batch, key); });
+}
+
 }  // namespace
+
+// Labels come from a range much larger than the number of items, so that an answer meant for another key is noticed
+// even if all counts agree, and yet small enough for miners that keep an array by label.
+std::size_t OutsourcingKey::label_limit() const { return std::max<std::size_t>(10'000, 2 * names.size()); }
 
 Count OutsourcingKey::real_rows() const {
   Count rows = 0;
@@ -66,6 +100,7 @@ OutsourcingKey read_outsourcing_key(const Communicator& ranks, const std::string
                            .fakes = {reader.get<std::vector<Count>>(), reader.get<std::vector<std::uint32_t>>()},
                            .probe_counts = reader.get<std::vector<Count>>()});
   }
+  if (!is_sound(key)) throw input_error(path + " is malformed; restore it from a copy");
   return key;
 }
 

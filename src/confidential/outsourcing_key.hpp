@@ -27,6 +27,7 @@ struct OutsourcingKey {
   std::vector<Itemset> probes;  // itemsets whose counts the owner keeps, to test answers with
   std::vector<Batch> batches;   // the live ones
 
+  std::size_t label_limit() const;  // all labels are below it
   Count real_rows() const;
   Count fake_rows() const;
   Count fake_count(ItemSpan itemset) const;

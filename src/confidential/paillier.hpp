@@ -16,6 +16,7 @@ namespace ruleveil::confidential {
 using Ciphertext = mpz_class;
 
 inline constexpr Count least_key_bits = 2048;
+inline constexpr Count most_key_bits = 4096;
 
 // From the system's generator, below 2^bits.
 mpz_class random_bits(Count bits);

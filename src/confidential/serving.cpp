@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "confidential/encrypted_counting.hpp"
+#include "io/item_numbers.hpp"
 #include "mining/frequent.hpp"
 #include "parallel/threads.hpp"
 
@@ -37,6 +38,16 @@ Partition joined_rows(const std::vector<Upload>& uploads, const std::vector<Item
     rows.offsets.push_back(Count(rows.items.size()));
   }
   return rows;
+}
+
+// Mines only the items that occur, so that memory does not depend on how many labels an upload claims.
+ItemsetTable mine_held_items(Runtime& runtime, Partition rows, Count min_count, const MiningLimits& limits) {
+  Itemset held = rows.items;
+  normalize(held);
+  for (Item& item : rows.items) item = Item(std::ranges::lower_bound(held, item) - held.begin());
+  ItemsetTable frequent = mine_frequent(runtime, rows, Item(held.size()), min_count, limits);
+  for (Item& item : frequent.items) item = held[item];
+  return frequent;
 }
 
 WeightedRows tagged_rows(const PublicKey& key, const Partition& rows, const std::vector<Ciphertext>& tags,
@@ -72,15 +83,19 @@ ServerAnswer serve(Runtime& runtime, std::vector<Upload> uploads, Count min_coun
   constexpr Count packs_per_step = 64;
   put_in_order(uploads);
   ServerAnswer answer{uploads.front().place.job, min_count, limits.max_length, {0}};
-  for (const Upload& upload : uploads) answer.first_items.push_back(answer.first_items.back() + upload.labels);
+  for (const Upload& upload : uploads) {
+    if (upload.labels >= no_item - answer.first_items.back()) throw input_error("the uploads claim too many items");
+    answer.first_items.push_back(answer.first_items.back() + upload.labels);
+  }
   const Partition rows = joined_rows(uploads, answer.first_items);
   const PublicKey key(number_of(uploads.front().modulus));
-  const auto tags = key.bits() >= least_key_bits ? key.parse(uploads.front().tags, rows.size()) : std::nullopt;
+  const bool has_usual_size = key.bits() >= least_key_bits && key.bits() <= most_key_bits;
+  const auto tags = has_usual_size ? key.parse(uploads.front().tags, rows.size()) : std::nullopt;
   if (!tags || tags->empty())
     throw input_error("the first owner's upload has a malformed key or tags; ask for it again");
 
   runtime.begin_phase("mine");
-  const ItemsetTable frequent = mine_frequent(runtime, rows, answer.first_items.back(), min_count, limits);
+  const ItemsetTable frequent = mine_held_items(runtime, rows, min_count, limits);
   for (Count index = 0; index < frequent.size(); ++index) {
     answer.itemsets.emplace_back(frequent[index].begin(), frequent[index].end());
   }

@@ -52,15 +52,20 @@ void Synopsis::append_rows(Communicator::Range range, Partition& rows) const {
   }
 }
 
+std::vector<std::uint32_t> blocks_for(const std::vector<Count>& noise, Count longest) {
+  std::vector<std::uint32_t> block(noise.size());
+  Count place = 0;
+  for (const Item item : by_falling_noise(noise)) block[item] = std::uint32_t(place++ / longest);
+  return block;
+}
+
 Synopsis plan_fakes(const Groups& groups, std::span<const Count> counts, Count longest) {
-  Synopsis synopsis{std::vector<Count>(counts.size()), std::vector<std::uint32_t>(counts.size())};
+  std::vector<Count> noise(counts.size());
   for (const Itemset& group : groups) {
     const Count largest = counts[std::ranges::max(group, {}, [&](Item item) { return counts[item]; })];
-    for (const Item item : group) synopsis.noise[item] = largest - counts[item];
+    for (const Item item : group) noise[item] = largest - counts[item];
   }
-  Count place = 0;
-  for (const Item item : by_falling_noise(synopsis.noise)) synopsis.block[item] = std::uint32_t(place++ / longest);
-  return synopsis;
+  return {noise, blocks_for(noise, longest)};
 }
 
 Count usual_fake_length(std::span<const Count> counts, Count rows) {

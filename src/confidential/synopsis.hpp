@@ -24,6 +24,9 @@ struct Synopsis {
   void append_rows(Communicator::Range range, Partition& rows) const;
 };
 
+// Each item's block, when a block has at most `longest` items.
+std::vector<std::uint32_t> blocks_for(const std::vector<Count>& noise, Count longest);
+
 // The fakes of at most `longest` items that raise every item to the largest count of its group.
 Synopsis plan_fakes(const Groups& groups, std::span<const Count> counts, Count longest);
 

@@ -1,8 +1,9 @@
 #include "confidential/upload_files.hpp"
 
 #include <algorithm>
-#include <functional>
 
+#include "confidential/paillier.hpp"
+#include "core/soundness.hpp"
 #include "io/sealed_file.hpp"
 
 namespace ruleveil::confidential {
@@ -12,19 +13,21 @@ constexpr SealedFormat key_format{"job key"};
 constexpr SealedFormat upload_format{"upload"};
 constexpr SealedFormat answer_format{"server's answer"};
 
-template <class Sequence>
-bool rises(const Sequence& values) {
-  return std::ranges::adjacent_find(values, std::greater_equal()) == values.end();
-}
+bool is_sound(const JobPlace& place) { return place.owner >= 0 && place.owner < place.owners; }
 
-bool is_itemset(ItemSpan items, Item item_count) {
-  return rises(items) && (items.empty() || items.back() < item_count);
+bool is_sound(const JobKey& key) {
+  const auto could_be_prime = [](const std::string& bytes) {
+    const Count key_bits = 16 * std::ssize(bytes);
+    return key_bits >= least_key_bits && key_bits <= most_key_bits && bytes.front() % 2 != 0 && bytes.back() != 0;
+  };
+  return is_sound(key.place) && key.primes.size() == 2 && std::ranges::all_of(key.primes, could_be_prime) &&
+         key.real_rows > 0 && key.real_counts.size() == key.names.size() && are_counts(key.real_counts, key.real_rows);
 }
 
 // A checksum is no proof that another party's file is sound.
 bool is_sound(const Upload& upload) {
   const Partition& rows = upload.rows;
-  if (upload.place.owner < 0 || upload.place.owner >= upload.place.owners || !rises(upload.ids)) return false;
+  if (!is_sound(upload.place) || !rises(upload.ids)) return false;
   if (rows.size() != Count(upload.ids.size()) || !std::ranges::is_sorted(rows.offsets)) return false;
   if (rows.offsets.front() != 0 || rows.offsets.back() != Count(rows.items.size())) return false;
   for (Count row = 0; row < rows.size(); ++row) {
@@ -34,8 +37,9 @@ bool is_sound(const Upload& upload) {
 }
 
 bool is_sound(const ServerAnswer& answer) {
-  return !answer.first_items.empty() && std::ranges::is_sorted(answer.first_items) && rises(answer.itemsets) &&
-         answer.slot_bits > 0 && answer.slot_bits < 64 && std::ranges::all_of(answer.itemsets, [&](ItemSpan items) {
+  if (answer.first_items.empty() || answer.first_items.front() != 0) return false;
+  return std::ranges::is_sorted(answer.first_items) && rises(answer.itemsets) && answer.slot_bits > 0 &&
+         answer.slot_bits < 64 && std::ranges::all_of(answer.itemsets, [&](ItemSpan items) {
            return !items.empty() && is_itemset(items, answer.first_items.back());
          });
 }
@@ -51,11 +55,13 @@ std::string payload_of(const ServerAnswer& answer) {
 JobKey read_job_key(const std::string& path) {
   const std::string payload = read_sealed(Communicator(), path, key_format);
   ByteReader reader(payload, path);
-  return {.place = reader.get<JobPlace>(),
-          .primes = reader.get<std::vector<std::string>>(),
-          .real_rows = reader.get<Count>(),
-          .names = reader.get<std::vector<std::string>>(),
-          .real_counts = reader.get<std::vector<Count>>()};
+  JobKey key{.place = reader.get<JobPlace>(),
+             .primes = reader.get<std::vector<std::string>>(),
+             .real_rows = reader.get<Count>(),
+             .names = reader.get<std::vector<std::string>>(),
+             .real_counts = reader.get<std::vector<Count>>()};
+  if (!is_sound(key)) throw input_error(path + " is malformed; restore it from a copy, or upload again");
+  return key;
 }
 
 void write_job_key(const std::string& path, const JobKey& key) {

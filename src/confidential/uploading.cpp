@@ -39,7 +39,8 @@ PreparedUpload prepare_upload(Channel& channel, const KeyedRows& joined, Padding
   const Count real_rows = joined.data.rows.size();
   const std::vector<Count> counts = count_items(Communicator(), joined.data.rows, items.size());
   const Synopsis fakes = plan_padding(joined.data.rows, counts, padding);
-  const Count fake_rows = std::ranges::max(channel.announce_number(fakes.row_count(), no_item));
+  const Count most_fakes = std::min<Count>(real_rows * joined.most_items, no_item);  // no item needs more than the rows
+  const Count fake_rows = std::ranges::max(channel.announce_number(fakes.row_count(), most_fakes));
   const SecretKey id_key = channel.broadcast(first_owner, std::vector{fresh_key()}).front();
 
   const JobPlace place{keyed_hash(id_key, "job"), channel.me(), channel.size()};

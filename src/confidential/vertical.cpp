@@ -7,6 +7,7 @@
 #include "confidential/blinding.hpp"
 #include "confidential/rearranging.hpp"
 #include "confidential/scalar_products.hpp"
+#include "core/soundness.hpp"
 #include "mining/counting.hpp"
 #include "mining/levelwise.hpp"
 
@@ -151,6 +152,11 @@ class VerticalMiner {
 SharedItems share_items(Channel& channel, const std::vector<std::string>& mine) {
   constexpr std::size_t most_bytes = std::size_t(256) << 20;
   const auto all = channel.announce_texts(mine, most_bytes);
+  std::vector<std::string> seen = mine;
+  for (const int other : channel.others()) {
+    seen.insert(seen.end(), all[other].begin(), all[other].end());
+    channel.require(are_distinct(seen), other);
+  }
   SharedItems items;
   for (int owner = 0; owner < channel.size(); ++owner) {
     items.names.insert(items.names.end(), all[owner].begin(), all[owner].end());

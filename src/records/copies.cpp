@@ -91,7 +91,9 @@ std::optional<NoiseKey> read_noise_key(const Communicator& ranks, const std::str
         path +
         " was made for other --numeric columns; name the same ones, since a copy that perturbs fewer shows the rest");
   }
-  return NoiseKey(reader);
+  NoiseKey key(reader);
+  if (!key.is_sound(binding.numeric.size())) throw input_error(path + " is malformed; restore it from a copy");
+  return key;
 }
 
 void write_noise_key(const Communicator& ranks, const std::string& path, const KeyBinding& binding,

@@ -7,6 +7,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/soundness.hpp"
+
 namespace ruleveil::records {
 namespace {
 
@@ -93,6 +95,18 @@ NoiseKey::NoiseKey(ByteReader& reader)
       deviations_(reader.get<Numbers>()),
       factor_(reader.get<std::vector<Numbers>>()),
       levels_(reader.get<std::vector<Level>>()) {}
+
+bool NoiseKey::is_sound(std::size_t columns) const {
+  const auto is_size = [](double value) { return value >= 0 && value <= 1e150; };
+  Numbers levels = {0};
+  for (const Level& level : levels_) levels.push_back(level.value);
+  for (std::size_t column = 0; column < factor_.size(); ++column) {
+    if (factor_[column].size() != column + 1) return false;
+  }
+  return kind_ >= NoiseKind::additive && kind_ <= NoiseKind::combined && is_size(spread_) &&
+         factor_.size() == columns && deviations_.size() == columns && std::ranges::all_of(deviations_, is_size) &&
+         std::ssize(levels_) <= most_levels && std::ranges::all_of(levels, is_size) && are_distinct(levels);
+}
 
 void NoiseKey::store(ByteWriter& writer) const {
   writer.put(kind_).put(spread_).put(deviations_).put(factor_).put(levels_);

@@ -24,6 +24,7 @@ class NoiseKey {
   // Measures the covariance of the rows of all ranks. Collective.
   NoiseKey(const Communicator& ranks, std::span<const Numbers> rows, Count columns, NoiseKind kind, double spread);
   explicit NoiseKey(ByteReader& reader);
+  bool is_sound(std::size_t columns) const;  // for a key that was read
   void store(ByteWriter& writer) const;
 
   NoiseKind kind() const { return kind_; }

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "hiding/priced/refiner.hpp"
+#include "hiding/priced/saved_search.hpp"
 #include "hiding/tuning.hpp"
 #include "parallel/threads.hpp"
 
@@ -110,6 +111,7 @@ Population SearchSeries::search(const Terrain& terrain, double effort) {
     const Merit merit = {score.broken_keeps, score.side_effects};
     return {.best = {merit, 0, {}, Plan{.counts = terrain.counts}.packed()}, .history = {{0, merit}}};
   }
+  check_saved_search(population, terrain, habitat.alternatives(), breed_);
   const Agent first = habitat.raise({}, {.to_beat = {}}, request_.seed, 0).last;
   const Count decoding = habitat.refiner(0).work_done();
   habitat.errand.first = first.merit;
