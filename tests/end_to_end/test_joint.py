@@ -2,6 +2,7 @@
 
 import contextlib
 import gzip
+import hashlib
 import os
 import random
 import re
@@ -10,6 +11,7 @@ import ssl
 import struct
 import subprocess
 import time
+import zlib
 from pathlib import Path
 
 import pytest
@@ -17,7 +19,6 @@ from owners import call, call_as, enrol, finish, started, together
 from program import PROGRAM, ROOT, SHARED, needs_reference_data, run
 
 STORED = Path(__file__).parent / "stored"
-STORED_CERTIFICATE = "sha256:927a05f4c2400c3555022bd77b17fcffec4ca958dcc63382f97eec5c2b7c6812"
 ITEMSETS = ("--itemsets", "frequent", "--sort", "support")
 QUERY = ("--min-support", 0.2, *ITEMSETS)
 TABLE = ("--layout", "table", "--id", "id", "--key-bits", 2048)
@@ -118,12 +119,23 @@ def test_a_server_mines_the_uploads():
     assert "another job" in together({"a": decrypt("a")}, status=2)[0]
 
 
+def save_owner_key_of_version_1(path):
+    """Made here, since a private key has no place in a repository. Returns the fingerprint of its certificate."""
+    request = "openssl req -x509 -newkey ed25519 -noenc -subj /CN=owner -keyout key.pem -out certificate.pem"
+    subprocess.run(request.split(), check=True, capture_output=True)
+    certificate = Path("certificate.pem").read_text()
+    sealed = b"ruleveil owner key\n" + struct.pack("<I", 1) + Path("key.pem").read_bytes() + certificate.encode()
+    Path(path).write_bytes(sealed + struct.pack("<I", zlib.crc32(sealed)))
+    return "sha256:" + hashlib.sha256(ssl.PEM_cert_to_DER_cert(certificate)).hexdigest()
+
+
 def test_stored_keys_still_open():
     expected = split_columns(*"ab")
     enrol(*"ab")
-    for name in ("a.key", "a.job", "b.job", "found.answer"):
+    for name in ("a.job", "b.job", "found.answer"):
         shutil.copy(STORED / name, ".")
-    Path("roster.toml").write_text(re.sub(r"sha256:\w+", STORED_CERTIFICATE, Path("roster.toml").read_text(), count=1))
+    certificate = save_owner_key_of_version_1("a.key")
+    Path("roster.toml").write_text(re.sub(r"sha256:\w+", certificate, Path("roster.toml").read_text(), count=1))
     assert together({name: decrypt(name) for name in "ab"}) == [expected] * 2
 
 

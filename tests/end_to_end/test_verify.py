@@ -67,7 +67,8 @@ def test_a_lost_rule_to_keep_fails(shop):
 
 
 def test_a_release_under_other_names_is_refused(shop):
-    verify(shop, [[item.upper() for item in row] for row in shop.rows], status=2)
+    shouted = [[item.upper() for item in row] for row in shop.rows]
+    assert "none of the data's items" in verify(shop, shouted, status=2).stderr
     run("convert", "release.dat", "-o", "release.h5", cwd=shop.folder)
     assert "no item in common" in shop.run("verify", "release.h5", status=2).stderr
 
