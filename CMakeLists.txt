@@ -8,6 +8,14 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 # Fused multiply-add would make the answer depend on the processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
 
+option(RULEVEIL_SANITIZE "Build with Clang's address and undefined-behaviour sanitizers, and offer the fuzzer" OFF)
+if(RULEVEIL_SANITIZE)
+  # Clang 16's sanitizers may crash at the start of a program that the kernel loads at a random address.
+  add_compile_options(-O1 -gline-tables-only -fno-pie -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-no-pie -fsanitize=address,undefined)
+endif()
+
 set(MPI_CXX_SKIP_MPICXX ON)
 set(HDF5_PREFER_PARALLEL ON)
 find_package(MPI REQUIRED COMPONENTS CXX)

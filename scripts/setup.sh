@@ -10,9 +10,11 @@ build_packages=(
 )
 # shellcheck disable=SC2034  # used by the scripts that source this one
 test_packages=(
-  "${build_packages[@]}" catch2 hdf5-tools openssl python3-pytest python3-h5py python3-scipy python3-pandas
+  "${build_packages[@]}" catch2 ccache hdf5-tools openssl python3-pytest python3-h5py python3-scipy python3-pandas
   python3-matplotlib chromium
 )
+# shellcheck disable=SC2034
+sanitizer_packages=(clang-16 libclang-rt-16-dev libomp-16-dev llvm-16)
 
 # Installs those of the given packages that are missing, through sudo unless this is root.
 install_packages() {
@@ -32,7 +34,7 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# Usage: build PRESET [CMAKE OPTION...]. Uses ccache and mold if they are there.
+# Usage: build PRESET [CMAKE OPTION...], where release-tests builds in release's folder. Uses ccache and mold if they are there.
 build() {
   local preset=$1
   shift
@@ -41,7 +43,7 @@ build() {
     export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
   fi
   if command -v mold >/dev/null; then export LDFLAGS=${LDFLAGS:--fuse-ld=mold}; fi
-  cmake --preset release --log-level=WARNING "$@" >/dev/null
+  cmake --preset "${preset%-tests}" --log-level=WARNING "$@" >/dev/null
   cmake --build --preset "$preset" --parallel "${JOBS:-$(nproc)}"
 }
 

@@ -14,9 +14,6 @@ stamps=${XDG_CACHE_HOME:-$HOME/.cache}/ruleveil/clang-tidy
 key=$({ clang-tidy-16 --version | grep version && cat .clang-tidy && inputs; } | sha256sum | cut -d ' ' -f 1)
 [[ -e $stamps/$key ]] && exit
 
-# Clang cannot parse GCC's omp.h.
-clang_openmp=$(dirname "$(find /usr/lib/llvm-*/ -name omp.h -print -quit)")
-clang-tidy-16 --quiet -p build/release "--extra-arg=-idirafter$clang_openmp" "$source_file" 2>&1 |
-  { grep -v 'warnings\? generated' || true; }
+clang-tidy-16 --quiet -p build/release "$source_file" 2>&1 | { grep -v 'warnings\? generated' || true; }
 mkdir -p "$stamps"
 touch "$stamps/$key"

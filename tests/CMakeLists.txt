@@ -1,11 +1,16 @@
 find_package(Catch2 REQUIRED)
-find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
+find_program(PYTEST NAMES pytest-3 pytest NAMES_PER_DIR REQUIRED)
 
 # Lets Open MPI run as root, without ssh, on loopback, and with more ranks than cores.
 set(test_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_plm=isolated OMPI_MCA_pml=ob1
     OMPI_MCA_btl=^tcp,openib,ofi,uct OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_mpi_yield_when_idle=1
     OMPI_MCA_odls_base_sigkill_timeout=0 OMP_WAIT_POLICY=passive PYTHONDONTWRITEBYTECODE=1)
+if(RULEVEIL_SANITIZE)
+  # The sanitizers' usual exit status is one of the program's own, and Open MPI leaks.
+  list(APPEND test_environment RULEVEIL_SANITIZED=1 ASAN_OPTIONS=exitcode=99:detect_leaks=0
+       UBSAN_OPTIONS=exitcode=99:print_stacktrace=1)
+endif()
 
 # Unoptimised tests compile in a third of the time.
 add_compile_options(-O0)
@@ -29,6 +34,9 @@ foreach(layer IN LISTS layers)
   add_test(NAME ${layer}_on_3_ranks
            COMMAND ${MPIEXEC_EXECUTABLE} --oversubscribe --bind-to none -n 3 $<TARGET_FILE:test_${layer}> [ranks])
 endforeach()
+
+add_subdirectory(fuzz)
+add_test(NAME fuzz_inputs COMMAND test_fuzz_inputs)
 
 file(GLOB scenarios CONFIGURE_DEPENDS end_to_end/test_*.py)
 foreach(scenario IN LISTS scenarios)

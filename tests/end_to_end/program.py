@@ -11,6 +11,7 @@ PROGRAM = os.environ.get("RULEVEIL", str(ROOT / "build/release/ruleveil"))
 SHARED = Path(os.environ.get("RULEVEIL_REFERENCE", ROOT.parent / "shared"))
 
 needs_reference_data = pytest.mark.skipif(not SHARED.is_dir(), reason="the public data sets are not here")
+caps_memory = pytest.mark.skipif("RULEVEIL_SANITIZED" in os.environ, reason="the sanitizer maps terabytes of memory")
 
 
 def command(*arguments, ranks=1):

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from program import command, run
+from program import caps_memory, command, run
 from running import SHORT_SEARCH, prepare_job, running
 
 OLDER = "an older release\n"
@@ -159,6 +159,7 @@ def test_the_input_changes_during_the_run(job, tmp_path, name):
     assert_untouched(release)
 
 
+@caps_memory
 def test_memory_runs_out_on_one_rank(job, tmp_path):
     folder, options = job
     release = older_release(tmp_path)

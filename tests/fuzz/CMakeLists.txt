@@ -1,0 +1,20 @@
+file(GLOB sources CONFIGURE_DEPENDS *target*.cpp)
+add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL ${sources})
+target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(fuzz_targets PUBLIC ruleveil_cli HDF5::HDF5 MPI::MPI_CXX)
+
+add_executable(test_fuzz_inputs EXCLUDE_FROM_ALL replay_test.cpp)
+target_link_libraries(test_fuzz_inputs PRIVATE fuzz_targets test_support)
+target_compile_definitions(test_fuzz_inputs PRIVATE FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/inputs")
+add_dependencies(unit_tests test_fuzz_inputs)
+
+if(RULEVEIL_SANITIZE)
+  # Coverage steers the fuzzer but slows the code, so only the layers that parse have it.
+  foreach(layer core io confidential records cli)
+    target_compile_options(ruleveil_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
+  add_executable(fuzz EXCLUDE_FROM_ALL main.cpp ../support/examples.cpp)
+  target_link_libraries(fuzz PRIVATE fuzz_targets)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
