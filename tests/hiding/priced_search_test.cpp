@@ -160,7 +160,7 @@ TEST_CASE("a cell that leaves a secret's item no alternative follows it, unless 
   data.resize(100, items_of("beh"));
   HidingRequest request = request_for({rule_of("a>d")}, 10, {7, 10});
   request.frozen = items_of("abc");
-  const Release release = hide(world(), data, request, true);
+  const TrialResult release = hide(world(), data, request, true);
   check_against_mining(request, data, release);
   CHECK(std::set(release.rows.begin(), release.rows.end()) == std::set(data.begin(), data.end()));
   request.frozen = items_of("abcg");
