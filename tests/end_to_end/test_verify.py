@@ -140,11 +140,12 @@ def test_compare_stops_a_method_that_has_no_time_limit_of_its_own(shop):
     assert limited["sound"]
 
 
-def test_compare_goes_on_when_only_one_rank_meets_a_limit(tmp_path):
+def test_a_limit_that_only_one_rank_meets_stops_compare_before_any_method(tmp_path):
     # Rank 0's share of the itemsets holds few rules, and rank 1's holds many.
     rows = [[f"single{item}"] for item in range(20)] * 4 + [["a", "b", "c", "d"]] * 3
     thresholds = ["--min-count", "3", "--min-confidence", "60%", "--max-rules", "10"]
     done = Shop(tmp_path, rows, "a ==> b\n").run(
-        "compare", "--methods", "coa4arh,dsr", thresholds=thresholds, ranks=2, status=1
+        "compare", "--methods", "coa4arh,dsr", thresholds=thresholds, ranks=2, status=2
     )
-    assert done.stdout.count("more than 10 rules") == 2
+    assert done.stderr.count("more than 10 rules") == 1
+    assert done.stdout == ""
