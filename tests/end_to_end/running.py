@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from program import PROGRAM, command, run
+from program import PROGRAM, QUIET_LAUNCHER, command, run
 
 # Long enough for a test to interrupt.
 SHORT_SEARCH = ["--effort", 0.12]
@@ -67,7 +67,7 @@ class Running:
 def running(*arguments, ranks=1):
     words = command(*arguments, ranks=ranks)
     if ranks > 1:
-        words.remove("--quiet")  # it is mpirun that tells of a killed rank
+        words.remove(QUIET_LAUNCHER)  # it is mpirun that tells of a killed rank
     with tempfile.NamedTemporaryFile() as log:
         with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=log, stderr=log, text=True) as process:
             try:
