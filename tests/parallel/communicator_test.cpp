@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <numeric>
+
 #include "support/catch.hpp"
 #include "support/world.hpp"
 
@@ -30,4 +33,25 @@ TEST_CASE("an error on one rank is thrown on all", "[ranks]") {
     if (world().rank() == world().size() - 1) throw input_error("line 7");
   };
   CHECK_THROWS_WITH(world().agree(fail_on_last), "line 7");
+}
+
+// Hidden, since it needs some 10 GB on two ranks: mpirun -n 2 test_parallel '[large]'
+TEST_CASE("messages over 2 GiB arrive whole", "[.large]") {
+  constexpr Count length = (Count{1} << 28) + 1000;
+  const auto counts_up = [](const std::vector<Count>& values, Count step) {
+    Count place = 0;
+    return Count(values.size()) == length &&
+           std::ranges::all_of(values, [&](Count value) { return value == step * place++; });
+  };
+  std::vector<Count> values(world().is_root() ? length : 0);
+  std::iota(values.begin(), values.end(), 0);
+  CHECK(counts_up(world().all_gather(values), 1));
+  world().broadcast(values);
+  CHECK(counts_up(values, 1));
+  world().sum(values);
+  CHECK(counts_up(values, world().size()));
+  std::vector<std::vector<Count>> outgoing(world().size());
+  outgoing[(world().rank() + 1) % world().size()] = std::move(values);
+  const auto incoming = world().exchange(std::move(outgoing));
+  CHECK(counts_up(incoming[(world().rank() + world().size() - 1) % world().size()], world().size()));
 }
