@@ -10,7 +10,7 @@ namespace {
 // In a terminal's columns. fmt pads by that measure, but offers it in no other way.
 std::size_t width_of(const std::string& text) {
   const std::size_t ample = 2 * text.size();
-  return ample - (fmt::formatted_size("{:<{}}", text, ample) - text.size());
+  return ample - (fmt::format("{:<{}}", text, ample).size() - text.size());
 }
 
 }  // namespace
