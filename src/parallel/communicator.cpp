@@ -63,10 +63,14 @@ struct Communicator::State {
     return ranks.has_value();
   }
 
-  template <class Value, class Operation>
-  void reduce(std::span<Value> values, Operation operation) {
+  // Boost.MPI's own reduction in place dereferences the marker MPI_IN_PLACE.
+  template <class Value>
+  void reduce(std::span<Value> values, MPI_Op operation) {
     if (!begin(values.size_bytes())) return;
-    in_pieces(values, [&](Value* piece, int count) { mpi::all_reduce(*ranks, mpi::inplace(piece), count, operation); });
+    in_pieces(values, [&](Value* piece, int count) {
+      BOOST_MPI_CHECK_RESULT(MPI_Allreduce,
+                             (MPI_IN_PLACE, piece, count, mpi::get_mpi_datatype(*piece), operation, *ranks));
+    });
   }
 };
 
@@ -91,14 +95,11 @@ Communicator::Range Communicator::share_of(Count total) const {
   return {edge(rank()), edge(rank() + 1)};
 }
 
-// Only the typed functors reach MPI's native operations.
-void Communicator::sum(std::span<Count> values) const { state_->reduce(values, std::plus<Count>()); }
-void Communicator::sum(std::span<std::int32_t> values) const { state_->reduce(values, std::plus<std::int32_t>()); }
-void Communicator::minimum(std::span<Count> values) const { state_->reduce(values, mpi::minimum<Count>()); }
-void Communicator::maximum(std::span<Count> values) const { state_->reduce(values, mpi::maximum<Count>()); }
-void Communicator::bitwise_or(std::span<std::uint64_t> values) const {
-  state_->reduce(values, mpi::bitwise_or<std::uint64_t>());
-}
+void Communicator::sum(std::span<Count> values) const { state_->reduce(values, MPI_SUM); }
+void Communicator::sum(std::span<std::int32_t> values) const { state_->reduce(values, MPI_SUM); }
+void Communicator::minimum(std::span<Count> values) const { state_->reduce(values, MPI_MIN); }
+void Communicator::maximum(std::span<Count> values) const { state_->reduce(values, MPI_MAX); }
+void Communicator::bitwise_or(std::span<std::uint64_t> values) const { state_->reduce(values, MPI_BOR); }
 
 void Communicator::sum_before(std::span<Count> values) const {
   if (state_->begin(values.size_bytes())) {
