@@ -117,12 +117,23 @@ Handle timeless(hid_t property_class) {
   return properties;
 }
 
+// The library first fills every chunk, which without these hints would all pass through one rank of each node.
+void share_among(const Communicator& ranks, hid_t access) {
+  MPI_Info hints = MPI_INFO_NULL;
+  MPI_Info_create(&hints);
+  MPI_Info_set(hints, "romio_cb_write", "disable");
+  MPI_Info_set(hints, "romio_ds_write", "disable");
+  const herr_t status = H5Pset_fapl_mpio(access, native_communicator(ranks), hints);
+  MPI_Info_free(&hints);
+  checked(status);
+}
+
 // Closing the file or a dataset is collective, so after a failure they are left open.
 hid_t create_file(const Communicator& ranks, const std::string& path) {
   const Handle access = file_access();
   // The first layout in which all of the library's own records have checksums.
   checked(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
-  if (ranks.size() > 1) checked(H5Pset_fapl_mpio(access, native_communicator(ranks), MPI_INFO_NULL));
+  if (ranks.size() > 1) share_among(ranks, access);
   return checked(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, timeless(H5P_FILE_CREATE), access));
 }
 
