@@ -18,11 +18,10 @@ def parse_options() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def fastest_run(options: argparse.Namespace, scratch: Path, rows: int, ranks: int, threads: int) -> Run:
+def run_once(options: argparse.Namespace, scratch: Path, rows: int, ranks: int, threads: int) -> Run:
     job = generated_job(scratch, rows, options.secrets, [PROGRAM], options.format)
     start = launch("mpirun", ranks, threads) if ranks > 1 else [PROGRAM]
-    runs = [measure(job, start, ranks, threads, scratch / "report.json", scratch) for _ in range(options.repeats)]
-    return min(runs, key=lambda run: run.total.greatest_seconds)
+    return measure(job, start, ranks, threads, scratch / "report.json", scratch)
 
 
 def print_phases(runs: list[Run]) -> None:
@@ -46,7 +45,9 @@ def main() -> None:
     options = parse_options()
     with tempfile.TemporaryDirectory(dir=options.folder) as scratch:
         shapes = [(options.rows // 10, 1, 1), (options.rows, 1, 1), (options.rows, 1, 2), (options.rows, 2, 1)]
-        runs = [fastest_run(options, Path(scratch), *shape) for shape in shapes]
+        # The shapes take turns, so that a slow spell of the machine does not fall on one of them alone.
+        rounds = [[run_once(options, Path(scratch), *shape) for shape in shapes] for _ in range(options.repeats)]
+    runs = [min(repeats, key=lambda run: run.total.greatest_seconds) for repeats in zip(*rounds, strict=True)]
     print_phases(runs)
     small, large, two_threads, two_ranks = (run.total for run in runs)
     ratios = [
