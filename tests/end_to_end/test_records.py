@@ -117,7 +117,9 @@ def test_a_range_within_a_bin_still_shows_a_secret(people, tmp_path):
     "words", ["randomize --keep 1", "anonymize --quasi age", "perturb --numeric age --levels 1 --key owner.key"]
 )
 def test_another_letter_case_cannot_shelter_a_secret(tmp_path, words):
-    rows = [f"{20 + row % 7},{['clerk', 'Clerk', 'cook'][row % 3]},{'flu' if row % 3 < 2 else 'no'}" for row in range(60)]
+    rows = [
+        f"{20 + row % 7},{['clerk', 'Clerk', 'cook'][row % 3]},{'flu' if row % 3 < 2 else 'no'}" for row in range(60)
+    ]
     (tmp_path / "people.csv").write_text("\n".join(["age,job,illness", *rows]))
     (tmp_path / "secrets.txt").write_text("{job=clerk} => {illness=flu}\n")
     options = "people.csv --layout table --min-support 50% --min-confidence 80% --rules secrets.txt -o release.csv"
