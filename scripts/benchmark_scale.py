@@ -24,6 +24,10 @@ def run_once(options: argparse.Namespace, scratch: Path, rows: int, ranks: int, 
     return measure(job, start, ranks, threads, scratch / "report.json", scratch)
 
 
+def seconds_of(run: Run) -> float:
+    return run.total.greatest_seconds
+
+
 def print_phases(runs: list[Run]) -> None:
     def print_line(title: str, cells: list[str]) -> None:
         print(f"{title:<24}" + "".join(f"{cell:>12}" for cell in cells))
@@ -47,7 +51,7 @@ def main() -> None:
         shapes = [(options.rows // 10, 1, 1), (options.rows, 1, 1), (options.rows, 1, 2), (options.rows, 2, 1)]
         # The shapes take turns, so that a slow spell of the machine does not fall on one of them alone.
         rounds = [[run_once(options, Path(scratch), *shape) for shape in shapes] for _ in range(options.repeats)]
-    runs = [min(repeats, key=lambda run: run.total.greatest_seconds) for repeats in zip(*rounds, strict=True)]
+    runs = [min(repeats, key=seconds_of) for repeats in zip(*rounds, strict=True)]
     print_phases(runs)
     small, large, two_threads, two_ranks = (run.total for run in runs)
     ratios = [
