@@ -17,4 +17,4 @@ on '\.(sh|sbatch)$|^\.ci/run$' shellcheck --external-sources
 on '\.py$' ruff check --quiet
 on '\.py$' ruff format --quiet --diff
 on '^scripts/.*\.py$' mypy
-on '^(src|tests)/.*\.cpp$' -n 1 -P "${JOBS:-$(nproc)}" scripts/tidy.sh
+on '\.cpp$' -n 1 -P "${JOBS:-$(nproc)}" scripts/tidy.sh

@@ -35,6 +35,10 @@ foreach(layer IN LISTS layers)
            COMMAND ${MPIEXEC_EXECUTABLE} --oversubscribe --bind-to none -n 3 $<TARGET_FILE:test_${layer}> [ranks])
 endforeach()
 
+# Known to the build so that the linter has its options. scripts/test_install.sh builds it against an installation.
+add_executable(library_example EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/library/main.cpp)
+target_link_libraries(library_example PRIVATE ruleveil_solver)
+
 add_subdirectory(fuzz)
 add_test(NAME fuzz_inputs COMMAND test_fuzz_inputs)
 
