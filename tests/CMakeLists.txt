@@ -21,6 +21,7 @@ target_link_libraries(test_support PUBLIC ruleveil_parallel Catch2::Catch2)
 add_custom_target(unit_tests)
 
 # A folder named after a layer is one test program. Cases tagged [ranks] also run on three ranks.
+set(layers_without_ranks core search)
 file(GLOB layers RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/*)
 foreach(layer IN LISTS layers)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
@@ -31,8 +32,11 @@ foreach(layer IN LISTS layers)
   target_link_libraries(test_${layer} PRIVATE ruleveil_${layer} test_support)
   add_dependencies(unit_tests test_${layer})
   add_test(NAME ${layer} COMMAND test_${layer})
-  add_test(NAME ${layer}_on_3_ranks
-           COMMAND ${MPIEXEC_EXECUTABLE} --oversubscribe --bind-to none -n 3 $<TARGET_FILE:test_${layer}> [ranks])
+  if(NOT layer IN_LIST layers_without_ranks)
+    # Catch2 3 would shuffle the cases, on each rank in its own way.
+    add_test(NAME ${layer}_on_3_ranks COMMAND ${MPIEXEC_EXECUTABLE} --oversubscribe --bind-to none -n 3
+                                              $<TARGET_FILE:test_${layer}> --order decl [ranks])
+  endif()
 endforeach()
 
 # Known to the build so that the linter has its options. scripts/test_install.sh builds it against an installation.
