@@ -57,12 +57,12 @@ class Listing {
   }
 
   void list_tree(const mining::ItemsetTree& tree) const {
+    tell_total(tree.size(), tree.size());
     std::vector<ItemsetTable> by_thread(thread_count());
     write(tree.pieces(), [&](const ListText& spelling, Count piece, int thread, std::string& text) {
       tree.expand(piece, by_thread[thread]);
       spelling.add_itemsets(by_thread[thread], subject_.rows, text);
     });
-    tell_total(tree.size(), tree.size());
   }
 
   void list_from(const ItemsetTable& table) const {
@@ -97,6 +97,9 @@ class Listing {
     runtime_.begin_phase("rules");
     const RuleList list = ruleveil::list_rules(runtime_.ranks, table, subject_.rows,
                                                settings_.thresholds.for_rows(subject_.rows), settings_.limits, query_);
+    for (const RulePattern& pattern : subject_.withheld) tell_counter(pattern, table, list.withheld);
+    if (!list.withheld.empty())
+      runtime_.progress.note("The data is unchanged, and the rules that are left can give a withheld one away.");
     deliver(Count(list.rules.size()), list.wanted, [&](Count place, std::vector<double>& values) {
       const ListedRule rule = list.rules[place];
       const Contingency counts = rule.counts(table, subject_.rows);
@@ -105,9 +108,6 @@ class Listing {
       if (subject_.support_error) values.push_back(subject_.support_error(table[rule.whole]));
       return ListLine{table[rule.antecedent], table[rule.consequent], counts.whole, values};
     });
-    for (const RulePattern& pattern : subject_.withheld) tell_counter(pattern, table, list.withheld);
-    if (list.withheld.empty()) return;
-    runtime_.progress.note("The data is unchanged, and the rules that are left can give a withheld one away.");
   }
 
   void show(const Measure& measure) {
@@ -125,7 +125,9 @@ class Listing {
     if (as_table_) {
       settings_.limits.check_memory(lines * bytes_in_table_line);
       if (lines > 0) runtime_.ranks.on_root([&] { screen_.print(list_table(columns(), lines, line_at)); });
+      tell_total(lines, wanted);
     } else {
+      tell_total(lines, wanted);
       write(lines / lines_in_piece + 1, [&](const ListText& spelling, Count piece, int, std::string& text) {
         std::vector<double> values;
         for (Count place = piece * lines_in_piece; place < std::min(lines, (piece + 1) * lines_in_piece); ++place) {
@@ -133,9 +135,9 @@ class Listing {
         }
       });
     }
-    tell_total(lines, wanted);
   }
 
+  // No note may follow this: Open MPI 5 would move the line of the list that it is passing on to standard error.
   void write(Count pieces, const SpellPiece& spell) const {
     runtime_.begin_phase("write");
     const auto write_as = [&](ListFormat format, const Sink& sink) {
