@@ -46,6 +46,12 @@ class Running:
         assert len(text) > 2**19
         self.process.stdin.write(text)
         self.process.stdin.flush()
+        # Open MPI 5 takes it all at once, before any rank has started.
+        self.wait_for(self.is_waiting_for_input)
+
+    def is_waiting_for_input(self):
+        with contextlib.suppress(LookupError):
+            return "pipe_read" in Path(f"/proc/{self.process_of_rank(0)}/wchan").read_text()
 
     def process_of_rank(self, rank):
         if self.process.args[0] == PROGRAM:
