@@ -48,7 +48,7 @@ class Descriptor {
   int number_;
 };
 
-// Large pieces start for the disk at once, so that the final fsync has little left to wait for.
+// Each stretch of the file starts for the disk once it is full, so that the final fsync has little left to wait for.
 bool write_at(int descriptor, Count place, std::string_view bytes) {
   const auto size = Count(bytes.size());
   for (Count done = 0; done < size;) {
@@ -56,7 +56,10 @@ bool write_at(int descriptor, Count place, std::string_view bytes) {
     if (written < 0 && errno != EINTR) return false;
     done += std::max<ssize_t>(written, 0);
   }
-  if (size >= Count{1} << 16) sync_file_range(descriptor, place, size, SYNC_FILE_RANGE_WRITE);
+  constexpr Count stretch = Count{1} << 21;
+  const Count first = place / stretch * stretch;
+  const Count end = (place + size) / stretch * stretch;
+  if (first < end) sync_file_range(descriptor, first, end - first, SYNC_FILE_RANGE_WRITE);
   return true;
 }
 
