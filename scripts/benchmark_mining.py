@@ -53,7 +53,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--peer", action="append", required=True, help="a peer's command; may be repeated")
     parser.add_argument("--program", default=str(Path(__file__).resolve().parents[1] / "build/release/ruleveil"))
     parser.add_argument("--case", action="append", choices=[case.name for case in CASES], help="default: all")
-    parser.add_argument("--repeats", type=int, default=5, help="the best of so many runs counts")
+    parser.add_argument("--repeats", type=int, default=10, help="the best of so many runs counts")
     return parser.parse_args()
 
 
@@ -83,14 +83,21 @@ def prepare(case: Case, arguments: argparse.Namespace, path: Path) -> None:
         sys.exit(f"{public} is missing; get it from the FIMI repository, or name other cases with --case")
 
 
-def best_time(command: list[str], output: Path, repeats: int) -> Timing:
-    seconds: list[float] = []
-    while not seconds or (len(seconds) < repeats and sum(seconds) < PATIENCE_SECONDS):
-        output.unlink(missing_ok=True)
-        start = time.perf_counter()
-        run(command)
-        seconds.append(time.perf_counter() - start)
-    return Timing(min(seconds), count_lines(output))
+def time_once(command: list[str], output: Path) -> Timing:
+    output.unlink(missing_ok=True)
+    start = time.perf_counter()
+    run(command)
+    return Timing(time.perf_counter() - start, count_lines(output))
+
+
+def best_times(commands: list[list[str]], output: Path, repeats: int) -> list[Timing]:
+    """The commands take turns, so that a slow spell of the machine does not fall on one of them alone."""
+    timings: list[list[Timing]] = [[] for _ in commands]
+    for _ in range(repeats):
+        for command, so_far in zip(commands, timings, strict=True):
+            if sum(timing.seconds for timing in so_far) < PATIENCE_SECONDS:
+                so_far.append(time_once(command, output))
+    return [min(of_command, key=lambda timing: timing.seconds) for of_command in timings]
 
 
 def measure(case: Case, arguments: argparse.Namespace, folder: Path) -> list[Timing]:
@@ -102,7 +109,7 @@ def measure(case: Case, arguments: argparse.Namespace, folder: Path) -> list[Tim
     commands = [[*ours, "-o", str(output), "--threads", str(threads)] for threads in THREADS]
     values = {"input": data, "output": output, "percent": case.percent, "count": count}
     commands += [[word.format(**values) for word in shlex.split(peer)] for peer in arguments.peer]
-    return [best_time(command, output, arguments.repeats) for command in commands]
+    return best_times(commands, output, arguments.repeats)
 
 
 def print_row(*cells: str) -> None:
