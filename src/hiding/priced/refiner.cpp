@@ -11,6 +11,7 @@ namespace {
 constexpr double first_blur_of_debt = 1.0 / 16;
 constexpr double last_blur = 0.13;  // so sharp that the smooth cost is the true one
 constexpr double lingering = 3;     // most is gained under a wide blur, so it falls slowly at first
+constexpr double hurrying = 0.3;    // once only edits are left to save, which takes a sharp one
 constexpr double first_temperature = 0.05;
 constexpr double last_temperature = 0.015;
 
@@ -151,7 +152,8 @@ Agent Refiner::agent() {
 
 Hatchling Refiner::raise(const Egg& egg, const Season& season, std::uint64_t key) {
   const double first_blur = std::max(1.0, first_blur_of_debt * double(std::ranges::max(errand_.debts)));
-  blur_ = falling(first_blur, last_blur, std::pow(season.elapsed, lingering));
+  const bool may_save_rules = season.to_beat[merit_side_effects] > sheet_.terrain.ledger.rules.settled;
+  blur_ = falling(first_blur, last_blur, std::pow(season.elapsed, may_save_rules ? lingering : hurrying));
   edit_price_ = edit_price_after(std::min(errand_.first, season.to_beat), sheet_.terrain.ledger, season.run);
   // In the end even one spare edit is too much.
   temperature_ = falling(first_temperature, std::min(last_temperature, edit_price_ / 4), season.elapsed);
