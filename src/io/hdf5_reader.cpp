@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/soundness.hpp"
 #include "io/hdf5.hpp"
 #include "io/hdf5_library.hpp"
 #include "io/item_numbers.hpp"
@@ -151,7 +152,7 @@ void renumber(Partition& rows, const std::vector<Item>& number) {
         require(item < number.size(), items_dataset, "holds a number that has no name");
         item = number[item];
       }
-      if (std::ranges::adjacent_find(items, std::greater_equal()) == items.end()) continue;
+      if (rises(items)) continue;
       std::ranges::sort(items);
       require(std::ranges::adjacent_find(items) == items.end(), items_dataset, "holds an item twice in one row");
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/soundness.hpp"
 #include "hiding/hide.hpp"
 #include "hiding/row_changes.hpp"
 #include "hiding/verification.hpp"
@@ -14,18 +15,14 @@
 namespace ruleveil {
 namespace {
 
-bool is_itemset(ItemSpan items, const Dictionary& dictionary) {
-  return std::ranges::adjacent_find(items, std::greater_equal()) == items.end() &&
-         (items.empty() || items.back() < dictionary.size());
-}
-
 void check_rows(const Partition& rows, const Dictionary& dictionary) {
   if (rows.offsets.empty() || rows.offsets.front() != 0 || rows.offsets.back() != Count(rows.items.size()) ||
       !std::ranges::is_sorted(rows.offsets)) {
     throw input_error("a partition's offsets must rise from 0 to the number of its items");
   }
   for (Count row = 0; row < rows.size(); ++row) {
-    if (!is_itemset(rows[row], dictionary)) throw input_error("a row's items must ascend and be in the dictionary");
+    if (!is_itemset(rows[row], dictionary.size()))
+      throw input_error("a row's items must ascend and be in the dictionary");
   }
 }
 
@@ -46,7 +43,7 @@ Criteria criteria_for(const Database& data, const StatedThresholds& thresholds, 
   for (Rule secret : secrets) {
     normalize(secret.antecedent);
     normalize(secret.consequent);
-    if (secret.antecedent.empty() || secret.consequent.empty() || !is_itemset(secret.whole(), data.dictionary) ||
+    if (secret.antecedent.empty() || secret.consequent.empty() || !is_itemset(secret.whole(), data.dictionary.size()) ||
         secret.whole().size() != secret.antecedent.size() + secret.consequent.size()) {
       throw input_error("a secret needs two sides that share no item, all of them in the dictionary");
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "core/soundness.hpp"
 #include "io/sealed_file.hpp"
 #include "support/scratch.hpp"
 #include "support/world.hpp"
@@ -65,7 +66,7 @@ void require_well_formed(const Database& database) {
   require(!database.dictionary.find(""), "no name is empty");
   require(database.columns.of_item.size() == (database.is_table() ? items : 0), "a table's items have columns");
   for (Count row = 0; row < rows.size(); ++row) {
-    require(std::ranges::adjacent_find(rows[row], std::greater_equal()) == rows[row].end(), "a row's items rise");
+    require(rises(rows[row]), "a row's items rise");
     require(rows[row].empty() || rows[row].back() < items, "every item has a name");
     if (!database.is_table()) continue;
     std::vector<int> cells(database.columns.names.size());
