@@ -20,8 +20,12 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC ruleveil_parallel Catch2::Catch2)
 add_custom_target(unit_tests)
 
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  # It would shuffle the cases, on each rank in its own way, and fail a layer that has none for ranks.
+  set(options_on_ranks --order decl --allow-running-no-tests)
+endif()
+
 # A folder named after a layer is one test program. Cases tagged [ranks] also run on three ranks.
-set(layers_without_ranks core search)
 file(GLOB layers RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/*)
 foreach(layer IN LISTS layers)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
@@ -32,11 +36,8 @@ foreach(layer IN LISTS layers)
   target_link_libraries(test_${layer} PRIVATE ruleveil_${layer} test_support)
   add_dependencies(unit_tests test_${layer})
   add_test(NAME ${layer} COMMAND test_${layer})
-  if(NOT layer IN_LIST layers_without_ranks)
-    # Catch2 3 would shuffle the cases, on each rank in its own way.
-    add_test(NAME ${layer}_on_3_ranks COMMAND ${MPIEXEC_EXECUTABLE} --oversubscribe --bind-to none -n 3
-                                              $<TARGET_FILE:test_${layer}> --order decl [ranks])
-  endif()
+  add_test(NAME ${layer}_on_3_ranks COMMAND ${MPIEXEC_EXECUTABLE} --oversubscribe --bind-to none -n 3
+                                            $<TARGET_FILE:test_${layer}> ${options_on_ranks} [ranks])
 endforeach()
 
 # Known to the build so that the linter has its options. scripts/test_install.sh builds it against an installation.
