@@ -153,4 +153,4 @@ def test_online_retail_comes_back_less_some_lines(tmp_path):
 )
 def test_published_files_are_read_as_they_are(name, options, rows, items):
     notes = run("mine", SHARED / f"data/{name}.gz", *options, "--min-support", "0.9", "--itemsets", "frequent").stderr
-    assert f"{rows} transactions and {items or ''}" in notes.replace(",", "")
+    assert f"{rows:,} transactions and {f'{items:,}' if items else ''}" in notes
