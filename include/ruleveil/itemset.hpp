@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -8,6 +9,8 @@ namespace ruleveil {
 
 using Item = std::uint32_t;  // a position in the Dictionary
 using Count = std::int64_t;
+
+inline constexpr Item no_item = std::numeric_limits<Item>::max();
 
 // Both hold their items in ascending order, without repeats.
 using Itemset = std::vector<Item>;

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <limits>
-
 #include "ruleveil/dictionary.hpp"
 #include "ruleveil/partition.hpp"
 
 // From one numbering of items to another.
 namespace ruleveil {
-
-inline constexpr Item no_item = std::numeric_limits<Item>::max();
 
 // Each name's number in the dictionary, or no_item.
 std::vector<Item> numbers_in(const Dictionary& dictionary, const std::vector<std::string>& names);

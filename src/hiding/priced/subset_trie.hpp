@@ -9,8 +9,6 @@ namespace ruleveil::priced {
 
 using Entry = std::uint32_t;  // a position in a table of itemsets
 
-inline constexpr Item no_item = std::numeric_limits<Item>::max();
-
 // Finds the itemsets of a table that lie within a row.
 class SubsetTrie {
  public:
