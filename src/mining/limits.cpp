@@ -1,12 +1,10 @@
 #include "mining/limits.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 
+#include "parallel/memory.hpp"
 #include "ruleveil/error.hpp"
 
 namespace ruleveil {
@@ -15,27 +13,9 @@ namespace {
 
 constexpr Count megabyte = 1'000'000;
 
-// A container's limit is on the root of the control groups, and a SLURM job's on a group above this process's own.
-Count granted_bytes() {
-  Count least = Count(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::")) continue;
-    std::filesystem::path group = "/sys/fs/cgroup";
-    for (const auto& part : std::filesystem::path(line.substr(3))) {
-      group /= part.relative_path();
-      if (Count bytes = 0; std::ifstream(group / "memory.max") >> bytes) least = std::min(least, bytes);
-    }
-  }
-  return least;
-}
-
 }  // namespace
 
-Count default_memory_megabytes() {
-  static const Count megabytes = std::min<Count>(4000, granted_bytes() / 2 / megabyte);
-  return megabytes;
-}
+Count default_memory_megabytes() { return std::min<Count>(4000, memory_of_rank() / 2 / megabyte); }
 
 void MiningLimits::check_itemsets(Count found) const {
   if (found <= max_itemsets) return;

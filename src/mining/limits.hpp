@@ -6,7 +6,7 @@
 
 namespace ruleveil {
 
-// 4,000, or half of what the machine or the container has if that is less.
+// 4,000, or half of a rank's share of the memory if that is less.
 Count default_memory_megabytes();
 
 struct MiningLimits {

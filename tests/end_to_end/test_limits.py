@@ -3,6 +3,7 @@
 import gzip
 import os
 import random
+import re
 import resource
 
 import pytest
@@ -148,6 +149,13 @@ def test_a_limit_may_be_used_in_full(tmp_path, limit):
     make_files, words = AT_A_LIMIT[limit]
     write(tmp_path, make_files())
     assert run_capped(tmp_path, f"{words} --quiet").stderr == ""
+
+
+def test_the_ranks_of_a_node_together_may_use_half_of_its_memory():
+    megabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE") / 1e6
+    ranks = min(8, int(megabytes / 8000) + 2)  # enough to pass the half with 4,000 MB each
+    default = re.search(r"itemsets or rules\s+\(default\s+(\d+)\)", run("mine", "--help", ranks=ranks).stdout)
+    assert 0 < int(default[1]) * ranks <= megabytes / 2
 
 
 def test_a_huge_item_number_is_only_a_name(tmp_path):
