@@ -15,7 +15,8 @@ endfunction()
 
 add_layer(core LIBRARIES PkgConfig::sodium)
 add_layer(parallel USES core LIBRARIES Boost::mpi MPI::MPI_CXX)
-add_layer(io USES parallel LIBRARIES HDF5::HDF5 MPI::MPI_CXX ZLIB::ZLIB ICU::uc nlohmann_json::nlohmann_json)
+add_layer(io USES parallel
+          LIBRARIES HDF5::HDF5 MPI::MPI_CXX ZLIB::ZLIB ICU::uc Boost::headers nlohmann_json::nlohmann_json)
 add_layer(mining USES parallel LIBRARIES hwy::hwy)
 add_layer(synthetic USES parallel)
 add_layer(search USES parallel)

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "io/id_list.hpp"
 #include "io/read_options.hpp"
 #include "io/staged_file.hpp"
 #include "parallel/runtime.hpp"
@@ -17,7 +18,7 @@ struct Origin;
 struct LoadedDatabase {
   Database database;
   std::shared_ptr<const Origin> origin;
-  std::vector<std::string> ids;     // with --id, the id of each local row; orders come sorted by it
+  IdList ids;                       // with --id, the id of each local row; orders come sorted by it
   std::vector<std::string> labels;  // with --label, each item's most frequent description, which may be empty
 };
 

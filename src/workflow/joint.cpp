@@ -124,7 +124,7 @@ KeyedRows read_keyed_rows(Runtime& runtime, const JointJob& job) {
     throw input_error("give --id COLUMN, the column on which the owners' rows are joined");
   runtime.begin_phase("read");
   LoadedDatabase loaded = read_database(runtime, job.inputs, job.reading);
-  KeyedRows rows{std::move(loaded.database), std::move(loaded.ids)};
+  KeyedRows rows{std::move(loaded.database), loaded.ids.strings()};
   if (Count(rows.ids.size()) != rows.data.rows.size()) {
     throw input_error(job.inputs.front() + " has no id column; joining needs --layout table, onehot, basket or long");
   }

@@ -104,7 +104,7 @@ void read_layout(std::string_view input, const std::string& extension, ReadOptio
   Runtime runtime = lone_runtime();
   const LoadedDatabase data = read_database(runtime, paths, options);
   require_well_formed(data.database);
-  require(data.ids.empty() || std::ssize(data.ids) == data.database.rows.size(), "an id for each row");
+  require(data.ids.size() == 0 || data.ids.size() == data.database.rows.size(), "an id for each row");
   if (!has('2') && !input.empty()) return require_well_formed(read_release(runtime, second, *data.origin));
   if (has('C')) return copy_cells(runtime, *data.origin);
   const std::string plain = extension == ".dat" || extension == ".arff" ? ".csv" : ".dat";

@@ -233,7 +233,7 @@ TEST_CASE("orders come with their ids, and items with their commonest label", "[
   options.label_column = "text";
   const LoadedDatabase data = read_database(runtime, {scratch / "a.csv"}, options);
   std::string ids;
-  for (const std::string& id : data.ids) ids += id + ' ';
+  for (const std::string& id : data.ids.strings()) ids += id + ' ';
   CHECK(world().all_gather(ids) == "2 9 10 ");
   CHECK(data.labels == std::vector<std::string>{"tea", ""});
 }

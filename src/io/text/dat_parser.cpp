@@ -46,7 +46,7 @@ void DatParser::parse_names(const Record& record, Count block, std::vector<Item>
   }
 }
 
-void DatParser::parse(Count block, Partition& rows) {
+void DatParser::parse(Count block, Partition& rows, IdRuns& /*runs*/) {
   share_.open(block, buffer_);
   const char* const end = buffer_.data() + buffer_.size();
   Record record;

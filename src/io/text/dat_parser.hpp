@@ -12,7 +12,7 @@ class alignas(64) DatParser : public BlockParser {
  public:
   DatParser(const TextShare& share, std::string encoding) : share_(share), encoding_(std::move(encoding)) {}
 
-  void parse(Count block, Partition& rows) override;
+  void parse(Count block, Partition& rows, IdRuns& runs) override;
   const std::vector<std::string>& names() const override { return names_; }
 
  private:

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
-#include <unordered_map>
 
+#include "parallel/huge_pages.hpp"
 #include "parallel/rows.hpp"
 #include "ruleveil/dictionary.hpp"
 
@@ -11,147 +11,127 @@ namespace ruleveil::text {
 namespace {
 
 constexpr Count samples_a_rank = 32;
+constexpr std::size_t look_ahead = 16;
 
-struct Line {
-  Count number = 0;
-  Item item = 0;
-  std::uint32_t order = 0;  // a place among the ids of the same message
-};
-
-// The distinct ids in sorted order, and the place among them of each id given.
-struct SortedIds {
-  std::vector<std::string_view> distinct;
-  std::vector<std::uint32_t> places;
-};
-
-// Equal ids must be adjacent.
-SortedIds number_in_turn(const std::vector<std::string_view>& ids) {
-  SortedIds numbered;
-  numbered.distinct.reserve(ids.size());
-  numbered.places.reserve(ids.size());
-  for (const std::string_view id : ids) {
-    if (numbered.distinct.empty() || numbered.distinct.back() != id) numbered.distinct.push_back(id);
-    numbered.places.push_back(std::uint32_t(numbered.distinct.size() - 1));
-  }
-  return numbered;
+// Pieces out of order lie all over the memory, so the next ones are fetched early: their offsets, then their lines.
+// Unless it is inlined, GCC drops the call as one without effect.
+[[gnu::always_inline]] inline void prefetch(const Orders& pieces, std::span<const SortedId> coming) {
+  if (coming.size() <= 2 * look_ahead) return;
+  __builtin_prefetch(&pieces.items.offsets[coming[2 * look_ahead].place]);
+  const Count line = pieces.items.offsets[coming[look_ahead].place];
+  __builtin_prefetch(&pieces.items.items[line]);
+  __builtin_prefetch(&pieces.lines[line]);
 }
 
-SortedIds sort_ids(const std::vector<std::string_view>& ids) {
-  if (std::is_sorted(ids.begin(), ids.end(), name_precedes)) return number_in_turn(ids);
-  std::unordered_map<std::string_view, std::uint32_t> met;
-  SortedIds sorted;
-  sorted.places.reserve(ids.size());
-  for (const std::string_view id : ids)
-    sorted.places.push_back(met.try_emplace(id, std::uint32_t(met.size())).first->second);
-  std::vector<std::pair<std::string_view, std::uint32_t>> entries(met.begin(), met.end());
-  std::sort(entries.begin(), entries.end(),
-            [](const auto& one, const auto& other) { return name_precedes(one.first, other.first); });
-  std::vector<std::uint32_t> place_of_met(entries.size());
-  for (const auto& [id, number] : entries) {
-    place_of_met[number] = std::uint32_t(sorted.distinct.size());
-    sorted.distinct.push_back(id);
+// Sorts pieces of orders by id, and joins those of one id in the order in which they came.
+Orders join_pieces(Orders pieces) {
+  const std::vector<SortedId> sorted = sort_ids(pieces.ids);
+  Orders orders;
+  for (const SortedId& piece : sorted) {
+    if (piece.repeated == 0) orders.ids.append(pieces.ids[Count(piece.place)]);
   }
-  for (std::uint32_t& place : sorted.places) place = place_of_met[place];
-  return sorted;
-}
-
-void unpack_ids(const std::string& packed, std::vector<std::string>& ids) {
-  for (ByteReader reader(packed, "a message"); !reader.at_end();) ids.push_back(reader.get<std::string>());
-}
-
-// The first id of each rank after rank 0, from an even sample of all ranks' ids.
-std::vector<std::string> choose_splitters(const Communicator& ranks, const std::vector<std::string_view>& ids) {
-  const Count before = ranks.sum_before(Count(ids.size()));
-  const Count step = ranks.sum(Count(ids.size())) / (samples_a_rank * ranks.size()) + 1;
-  ByteWriter writer;
-  for (Count place = (step - before % step) % step; place < Count(ids.size()); place += step) {
-    writer.put(std::string(ids[place]));
+  pieces.ids = IdList();  // its memory is needed next
+  // Most files are sorted by id, and then the lines stay where they are.
+  const bool in_order = std::ranges::is_sorted(sorted, {}, [](const SortedId& piece) { return piece.place; });
+  if (in_order) {
+    orders.items.items = std::move(pieces.items.items);
+    orders.lines = std::move(pieces.lines);
+  } else {
+    reserve_on_huge_pages(orders.items.items, pieces.lines.size());
+    reserve_on_huge_pages(orders.lines, pieces.lines.size());
   }
-  std::vector<std::string> samples;
-  unpack_ids(ranks.all_gather(writer.bytes()), samples);
-  std::sort(samples.begin(), samples.end(), name_precedes);
-  std::vector<std::string> splitters;
-  for (int rank = 1; rank < ranks.size() && !samples.empty(); ++rank) {
-    splitters.push_back(samples[samples.size() * rank / ranks.size()]);
-  }
-  return splitters;
-}
-
-// Messages come in rank order, so each order's lines stay in the file's order.
-Orders assemble(const std::vector<std::string>& packed_ids, const std::vector<std::vector<Line>>& lines) {
-  std::vector<std::string> ids;
-  std::vector<std::size_t> first_id;
-  for (const std::string& packed : packed_ids) {
-    first_id.push_back(ids.size());
-    unpack_ids(packed, ids);
-  }
-  const SortedIds sorted = sort_ids({ids.begin(), ids.end()});
-  Orders orders{{sorted.distinct.begin(), sorted.distinct.end()}};
-  std::vector<Count>& offsets = orders.items.offsets;
-  offsets.assign(orders.ids.size() + 1, 0);
-  for (std::size_t source = 0; source < lines.size(); ++source) {
-    for (const Line& line : lines[source]) ++offsets[sorted.places[first_id[source] + line.order] + 1];
-  }
-  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-  orders.items.items.resize(offsets.back());
-  orders.lines.resize(offsets.back());
-  std::vector<Count> next = offsets;
-  for (std::size_t source = 0; source < lines.size(); ++source) {
-    for (const Line& line : lines[source]) {
-      const Count place = next[sorted.places[first_id[source] + line.order]]++;
-      orders.items.items[place] = line.item;
-      orders.lines[place] = line.number;
+  std::vector<Count>& ends = orders.items.offsets;
+  ends.reserve(orders.ids.size() + 1);
+  for (std::span coming(sorted); !coming.empty(); coming = coming.subspan(1)) {
+    const Count begin = pieces.items.offsets[coming.front().place];
+    const Count end = pieces.items.offsets[coming.front().place + 1];
+    if (coming.front().repeated == 0) ends.push_back(ends.back());
+    ends.back() += end - begin;
+    if (in_order) continue;
+    prefetch(pieces, coming);
+    for (Count line = begin; line < end; ++line) {
+      orders.items.items.push_back(pieces.items.items[line]);
+      orders.lines.push_back(pieces.lines[line]);
     }
   }
   return orders;
 }
 
-// For each rank, the ids that it is to own and their lines.
-struct Messages {
-  std::vector<std::string> packed_ids;
-  std::vector<std::vector<Line>> lines;
-};
+// For each rank, the first of these sorted ids that it is to own, and then their number. The borders are taken from an
+// even sample of all ranks' ids.
+std::vector<Count> choose_cuts(const Communicator& ranks, const IdList& ids) {
+  const Count before = ranks.sum_before(ids.size());
+  const Count step = ranks.sum(ids.size()) / (samples_a_rank * ranks.size()) + 1;
+  ByteWriter writer;
+  for (Count place = (step - before % step) % step; place < ids.size(); place += step) {
+    writer.put(std::string(ids[place]));
+  }
+  const std::string packed = ranks.all_gather(writer.bytes());
+  std::vector<std::string> samples;
+  for (ByteReader reader(packed, "a message"); !reader.at_end();) samples.push_back(reader.get<std::string>());
+  std::ranges::sort(samples, name_precedes);
+  std::vector<Count> cuts{0};
+  Count place = 0;
+  for (int rank = 1; rank < ranks.size(); ++rank) {
+    while (place < ids.size() && name_precedes(ids[place], samples[samples.size() * rank / ranks.size()])) ++place;
+    cuts.push_back(place);
+  }
+  cuts.push_back(ids.size());
+  return cuts;
+}
 
-Messages address_lines(const Communicator& ranks, const std::vector<Run>& runs, const Partition& lines) {
-  std::vector<std::string_view> ids(runs.size());
-  std::transform(runs.begin(), runs.end(), ids.begin(), [](const Run& run) { return std::string_view(run.id); });
-  const SortedIds sorted = sort_ids(ids);
-  const std::vector<std::string> splitters = choose_splitters(ranks, sorted.distinct);
-  std::vector<std::string> packed_ids(ranks.size());
-  std::vector<std::size_t> first_id{0};
-  std::vector<int> owners;
-  for (const std::string_view id : sorted.distinct) {
-    while (first_id.size() <= splitters.size() && !name_precedes(id, splitters[first_id.size() - 1])) {
-      first_id.push_back(owners.size());
-    }
-    owners.push_back(int(first_id.size()) - 1);
-    packed_ids[owners.back()] += ByteWriter().put(std::string(id)).bytes();
+// Sends each rank the values between two cuts, and joins what arrives in rank order.
+template <class Value>
+std::vector<Value> deal(const Communicator& ranks, std::vector<Value> values, const std::vector<Count>& cuts) {
+  std::vector<std::vector<Value>> parts(ranks.size());
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    parts[rank].assign(values.begin() + cuts[rank], values.begin() + cuts[rank + 1]);
   }
-  std::vector<Count> sizes(ranks.size());
-  for (std::size_t run = 0; run < runs.size(); ++run) sizes[owners[sorted.places[run]]] += runs[run].lines;
-  std::vector<std::vector<Line>> outgoing(ranks.size());
-  for (int rank = 0; rank < ranks.size(); ++rank) outgoing[rank].reserve(sizes[rank]);
-  Count line = 0;
-  for (std::size_t run = 0; run < runs.size(); ++run) {
-    const int owner = owners[sorted.places[run]];
-    const auto order = std::uint32_t(sorted.places[run] - first_id[owner]);
-    for (const Count end = line + runs[run].lines; line < end; ++line) {
-      outgoing[owner].push_back({lines.first_row + line, lines.items[line], order});
-    }
+  values.clear();
+  for (const std::vector<Value>& part : ranks.exchange(std::move(parts))) {
+    values.insert(values.end(), part.begin(), part.end());
   }
-  return {std::move(packed_ids), std::move(outgoing)};
+  return values;
+}
+
+// Offsets travel as lengths.
+std::vector<Count> deal_offsets(const Communicator& ranks, std::vector<Count> offsets, const std::vector<Count>& cuts) {
+  std::adjacent_difference(offsets.begin(), offsets.end(), offsets.begin());
+  offsets.erase(offsets.begin());
+  offsets = deal(ranks, std::move(offsets), cuts);
+  offsets.insert(offsets.begin(), 0);
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  return offsets;
+}
+
+std::vector<Count> offsets_at(const std::vector<Count>& offsets, std::vector<Count> cuts) {
+  for (Count& cut : cuts) cut = offsets[cut];
+  return cuts;
+}
+
+// Pieces arrive in rank order, so each order's lines stay in the file's order.
+Orders send_to_owners(const Communicator& ranks, Orders pieces) {
+  const std::vector<Count> cuts = choose_cuts(ranks, pieces.ids);
+  const std::vector<Count> line_cuts = offsets_at(pieces.items.offsets, cuts);
+  Orders owned;
+  owned.lines = deal(ranks, std::move(pieces.lines), line_cuts);
+  owned.items.items = deal(ranks, std::move(pieces.items.items), line_cuts);
+  owned.items.offsets = deal_offsets(ranks, std::move(pieces.items.offsets), cuts);
+  owned.ids.bytes = deal(ranks, std::move(pieces.ids.bytes), offsets_at(pieces.ids.offsets, cuts));
+  owned.ids.offsets = deal_offsets(ranks, std::move(pieces.ids.offsets), cuts);
+  return owned;
 }
 
 }  // namespace
 
-Orders group_orders(const Communicator& ranks, std::vector<Run> runs, Partition lines) {
-  Messages messages = address_lines(ranks, runs, lines);
-  // Their memory is needed for the orders.
-  runs = std::vector<Run>();
-  lines = Partition();
-  messages.packed_ids = ranks.exchange(std::move(messages.packed_ids));
-  messages.lines = ranks.exchange(std::move(messages.lines));
-  Orders orders = assemble(messages.packed_ids, messages.lines);
+Orders group_orders(const Communicator& ranks, IdRuns runs, Partition lines) {
+  // With one item a row, the offsets already count the lines.
+  std::vector<Count> numbers = std::move(lines.offsets);
+  numbers.pop_back();
+  for (Count& number : numbers) number += lines.first_row;
+  Orders orders =
+      join_pieces({std::move(runs.ids), {std::move(runs.offsets), std::move(lines.items)}, std::move(numbers)});
+  if (ranks.size() > 1) orders = join_pieces(send_to_owners(ranks, std::move(orders)));
   number_rows(ranks, orders.items);
   return orders;
 }

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "io/text/encoding.hpp"
+#include "parallel/huge_pages.hpp"
 #include "parallel/rows.hpp"
 #include "parallel/threads.hpp"
 
@@ -15,16 +16,38 @@ namespace {
 template <class Value>
 void make_room(std::vector<Value>& values, std::size_t more, double share_done) {
   const std::size_t needed = values.size() + more;
-  if (needed > values.capacity()) values.reserve(std::size_t(1.25 * double(needed) / share_done));
+  if (needed <= values.capacity()) return;
+  values.reserve(std::size_t(1.25 * double(needed) / share_done));
+  ask_for_huge_pages(values.data(), values.capacity() * sizeof(Value));
 }
 
-void append_rows(const Partition& more, double share_done, Partition& rows) {
-  make_room(rows.items, more.items.size(), share_done);
-  make_room(rows.offsets, more.offsets.size(), share_done);
-  const auto base = Count(rows.items.size());
-  rows.items.insert(rows.items.end(), more.items.begin(), more.items.end());
-  for (Count row = 1; row <= more.size(); ++row) rows.offsets.push_back(base + more.offsets[row]);
+// These two append a block's part to the whole and empty it, so that its memory serves the next block.
+template <class Value>
+void move_values(std::vector<Value>& part, double share_done, std::vector<Value>& whole) {
+  make_room(whole, part.size(), share_done);
+  whole.insert(whole.end(), part.begin(), part.end());
+  part.clear();
 }
+
+void move_offsets(std::vector<Count>& part, double share_done, std::vector<Count>& whole) {
+  make_room(whole, part.size() - 1, share_done);
+  const Count base = whole.back();
+  for (const Count offset : std::span(part).subspan(1)) whole.push_back(base + offset);
+  part.resize(1);
+}
+
+struct ParsedBlock {
+  Partition rows;
+  IdRuns runs;
+
+  void move_to(double share_done, CollectedRows& collected) {
+    move_values(rows.items, share_done, collected.database.rows.items);
+    move_offsets(rows.offsets, share_done, collected.database.rows.offsets);
+    move_values(runs.ids.bytes, share_done, collected.runs.ids.bytes);
+    move_offsets(runs.ids.offsets, share_done, collected.runs.ids.offsets);
+    move_offsets(runs.offsets, share_done, collected.runs.offsets);
+  }
+};
 
 void unpack_texts(const std::string& packed, const std::function<void(std::string)>& take) {
   for (ByteReader reader(packed, "a message"); !reader.at_end();) take(reader.get<std::string>());
@@ -57,18 +80,16 @@ CollectedRows collect_rows(Runtime& runtime, const TextShare& share, const std::
   const Count blocks = share.block_count();
   std::vector<int> thread_of(blocks);
   runtime.ranks.agree([&] {
-    std::vector<Partition> slots(wave_size());
+    std::vector<ParsedBlock> slots(wave_size());
     const auto parse = [&](Count block, Count slot, int thread) {
       // Neighbouring slots share cache lines, so the rows grow in a local.
-      Partition parsed = std::move(slots[slot]);
-      parsed.items.clear();
-      parsed.offsets.resize(1);
-      parsers[thread]->parse(block, parsed);
+      ParsedBlock parsed = std::move(slots[slot]);
+      parsers[thread]->parse(block, parsed.rows, parsed.runs);
       slots[slot] = std::move(parsed);
       thread_of[block] = thread;
     };
     in_waves(blocks, parse, [&](Count block, Count slot) {
-      append_rows(slots[slot], double(block + 1) / double(blocks), rows);
+      slots[slot].move_to(double(block + 1) / double(blocks), collected);
       collected.block_rows.push_back(rows.size());
       runtime.progress.advance(block + 1, blocks);
     });

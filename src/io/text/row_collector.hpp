@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "io/id_list.hpp"
 #include "io/item_numbers.hpp"
 #include "io/text/text_share.hpp"
 #include "parallel/runtime.hpp"
@@ -28,8 +29,9 @@ using Skipped = std::array<Count, std::size_t(RowKind::incomplete) + 1>;
 class BlockParser {
  public:
   virtual ~BlockParser() = default;
-  // Appends the block's rows, whose items are places in names(), in any order and perhaps repeated.
-  virtual void parse(Count block, Partition& rows) = 0;
+  // Appends the block's rows, whose items are places in names(), in any order and perhaps repeated. `runs` gets
+  // their ids, if they have any.
+  virtual void parse(Count block, Partition& rows, IdRuns& runs) = 0;
   // A name may be listed more than once.
   virtual const std::vector<std::string>& names() const = 0;
   const Skipped& skipped() const { return skipped_; }
@@ -43,6 +45,7 @@ class BlockParser {
 
 struct CollectedRows {
   Database database;
+  IdRuns runs;
   std::vector<Count> block_rows;  // the first local row of each block, and then the number of rows
   Skipped skipped{};              // over all ranks
 };

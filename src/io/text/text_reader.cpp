@@ -20,11 +20,9 @@ class RowParser : public BlockParser {
     Count lines = 0;
   };
 
-  RowParser(const Shape& shape, const TextShare& share, std::vector<std::vector<Run>>& block_runs)
-      : reader_(shape, share), shape_(shape), block_runs_(block_runs) {}
+  RowParser(const Shape& shape, const TextShare& share) : reader_(shape, share), shape_(shape) {}
 
-  void parse(Count block, Partition& rows) override {
-    std::vector<Run> runs;
+  void parse(Count block, Partition& rows, IdRuns& runs) override {
     for (reader_.open(block); reader_.next();) {
       if (reader_.kind() != RowKind::data) {
         count_skipped(reader_.kind());
@@ -35,17 +33,21 @@ class RowParser : public BlockParser {
       if (shape_.id_column != no_column) take_id(runs);
       if (shape_.label_column != no_column) take_label(rows.items.back());
     }
-    block_runs_[block] = std::move(runs);
   }
 
   const std::vector<std::string>& names() const override { return reader_.names(); }
   const std::vector<TextMap<Label>>& labels() const { return labels_; }
 
  private:
-  void take_id(std::vector<Run>& runs) {
+  // In any other layout than the long one, each row is a run of its own.
+  void take_id(IdRuns& runs) {
     const std::string_view id = reader_.value(shape_.id_column);
-    if (runs.empty() || runs.back().id != id) runs.push_back({decode_leniently(id, shape_.file.cell_encoding)});
-    ++runs.back().lines;
+    if (shape_.layout != Layout::order_lines || runs.ids.size() == 0 || id != last_id_) {
+      last_id_ = id;
+      runs.ids.append(decode_leniently(id, shape_.file.cell_encoding));
+      runs.offsets.push_back(runs.offsets.back());
+    }
+    ++runs.offsets.back();
   }
 
   void take_label(Item item) {
@@ -63,7 +65,7 @@ class RowParser : public BlockParser {
 
   RowReader reader_;
   const Shape& shape_;
-  std::vector<std::vector<Run>>& block_runs_;
+  std::string last_id_;  // not decoded
   std::vector<TextMap<Label>> labels_;
 };
 
@@ -119,15 +121,9 @@ Columns columns_of(const Shape& shape, const Dictionary& dictionary) {
   return columns;
 }
 
-void take_ids(const Communicator& ranks, std::vector<std::vector<Run>> block_runs, TextDatabase& read) {
-  std::size_t run_count = 0;
-  for (const std::vector<Run>& of_block : block_runs) run_count += of_block.size();
-  std::vector<Run> runs;
-  runs.reserve(run_count);
-  for (std::vector<Run>& of_block : block_runs) std::move(of_block.begin(), of_block.end(), std::back_inserter(runs));
-  block_runs.clear();
+void take_ids(const Communicator& ranks, IdRuns runs, TextDatabase& read) {
   if (read.origin.shape.layout != Layout::order_lines) {
-    for (const Run& run : runs) read.ids.insert(read.ids.end(), run.lines, run.id);
+    read.ids = std::move(runs.ids);
     return;
   }
   read.origin.orders = group_orders(ranks, std::move(runs), std::move(read.database.rows));
@@ -147,14 +143,13 @@ TextDatabase read_text(Runtime& runtime, ShapedText text, bool fold, const ItemN
   const Shape& shape = origin.shape;
   find_quantiles(runtime.ranks, origin.share, origin.shape);
 
-  std::vector<std::vector<Run>> block_runs(origin.share.block_count());
   std::deque<DatParser> dat_parsers;
   std::deque<RowParser> row_parsers;
   for (int thread = 0; thread < thread_count(); ++thread) {
     if (shape.is_plain_dat()) {
       dat_parsers.emplace_back(origin.share, shape.file.cell_encoding);
     } else {
-      row_parsers.emplace_back(shape, origin.share, block_runs);
+      row_parsers.emplace_back(shape, origin.share);
     }
   }
   CollectedRows collected =
@@ -172,7 +167,7 @@ TextDatabase read_text(Runtime& runtime, ShapedText text, bool fold, const ItemN
   }
 
   if (fold) fold_case(runtime.ranks, original, read.database);
-  if (shape.id_column != no_column) take_ids(runtime.ranks, std::move(block_runs), read);
+  if (shape.id_column != no_column) take_ids(runtime.ranks, std::move(collected.runs), read);
   if (shape.is_table()) read.database.columns = columns_of(shape, read.database.dictionary);
   if (shape.label_column != no_column) {
     read.labels = choose_labels(runtime.ranks, row_parsers, ItemNames(read.database.dictionary, fold));

@@ -20,7 +20,7 @@ struct TextOrigin {
 struct TextDatabase {
   Database database;
   TextOrigin origin;
-  std::vector<std::string> ids;
+  IdList ids;
   std::vector<std::string> labels;
   Skipped skipped{};
 };
