@@ -2,59 +2,49 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "parallel/huge_pages.hpp"
 #include "parallel/rows.hpp"
+#include "parallel/threads.hpp"
 #include "ruleveil/dictionary.hpp"
 
 namespace ruleveil::text {
 namespace {
 
 constexpr Count samples_a_rank = 32;
-constexpr std::size_t look_ahead = 16;
+constexpr std::size_t look_ahead = 32;  // runs out of order lie all over the memory
 
-// Pieces out of order lie all over the memory, so the next ones are fetched early: their offsets, then their lines.
-// Unless it is inlined, GCC drops the call as one without effect.
-[[gnu::always_inline]] inline void prefetch(const Orders& pieces, std::span<const SortedId> coming) {
-  if (coming.size() <= 2 * look_ahead) return;
-  __builtin_prefetch(&pieces.items.offsets[coming[2 * look_ahead].place]);
-  const Count line = pieces.items.offsets[coming[look_ahead].place];
-  __builtin_prefetch(&pieces.items.items[line]);
-  __builtin_prefetch(&pieces.lines[line]);
-}
-
-// Sorts pieces of orders by id, and joins those of one id in the order in which they came.
-Orders join_pieces(Orders pieces) {
-  const std::vector<SortedId> sorted = sort_ids(pieces.ids);
+// Sorts the runs by id, and joins those of one id in the order in which they came. The orders have no items yet, and
+// their lines are counted as the runs count them.
+Orders join_runs(IdRuns runs) {
+  const std::vector<SortedId> sorted = sort_ids(runs.ids);
   Orders orders;
-  for (const SortedId& piece : sorted) {
-    if (piece.repeated == 0) orders.ids.append(pieces.ids[Count(piece.place)]);
+  for (const SortedId& run : sorted) {
+    if (run.repeated == 0) orders.ids.append(runs.ids[Count(run.place)]);
   }
-  pieces.ids = IdList();  // its memory is needed next
-  // Most files are sorted by id, and then the lines stay where they are.
-  const bool in_order = std::ranges::is_sorted(sorted, {}, [](const SortedId& piece) { return piece.place; });
-  if (in_order) {
-    orders.items.items = std::move(pieces.items.items);
-    orders.lines = std::move(pieces.lines);
-  } else {
-    reserve_on_huge_pages(orders.items.items, pieces.lines.size());
-    reserve_on_huge_pages(orders.lines, pieces.lines.size());
-  }
-  std::vector<Count>& ends = orders.items.offsets;
-  ends.reserve(orders.ids.size() + 1);
-  for (std::span coming(sorted); !coming.empty(); coming = coming.subspan(1)) {
-    const Count begin = pieces.items.offsets[coming.front().place];
-    const Count end = pieces.items.offsets[coming.front().place + 1];
-    if (coming.front().repeated == 0) ends.push_back(ends.back());
-    ends.back() += end - begin;
-    if (in_order) continue;
-    prefetch(pieces, coming);
-    for (Count line = begin; line < end; ++line) {
-      orders.items.items.push_back(pieces.items.items[line]);
-      orders.lines.push_back(pieces.lines[line]);
-    }
+  runs.ids = IdList();  // its memory is needed next
+  std::vector<Count>& offsets = orders.items.offsets;
+  offsets.reserve(orders.ids.size() + 1);
+  reserve_on_huge_pages(orders.lines, runs.offsets.back());
+  for (std::size_t next = 0; next < sorted.size(); ++next) {
+    if (next + look_ahead < sorted.size()) __builtin_prefetch(&runs.offsets[sorted[next + look_ahead].place]);
+    const SortedId& run = sorted[next];
+    for (Count line = runs.offsets[run.place]; line < runs.offsets[run.place + 1]; ++line) orders.lines.push_back(line);
+    if (run.repeated == 0) offsets.emplace_back();
+    offsets.back() = Count(orders.lines.size());
   }
   return orders;
+}
+
+template <class Value>
+std::vector<Value> values_at(const std::vector<Count>& places, const std::vector<Value>& values) {
+  std::vector<Value> picked;
+  resize_on_huge_pages(picked, places.size());
+  parallel_blocks(Count(places.size()), 1 << 16, [&](Count begin, Count end, int) {
+    for (Count place = begin; place < end; ++place) picked[place] = values[places[place]];
+  });
+  return picked;
 }
 
 // For each rank, the first of these sorted ids that it is to own, and then their number. The borders are taken from an
@@ -104,34 +94,31 @@ std::vector<Count> deal_offsets(const Communicator& ranks, std::vector<Count> of
   return offsets;
 }
 
-std::vector<Count> offsets_at(const std::vector<Count>& offsets, std::vector<Count> cuts) {
-  for (Count& cut : cuts) cut = offsets[cut];
-  return cuts;
-}
-
-// Pieces arrive in rank order, so each order's lines stay in the file's order.
-Orders send_to_owners(const Communicator& ranks, Orders pieces) {
+// Joins the pieces that the ranks have of each order. They arrive in rank order, and so in the file's order.
+Orders join_on_owners(const Communicator& ranks, Orders pieces) {
   const std::vector<Count> cuts = choose_cuts(ranks, pieces.ids);
-  const std::vector<Count> line_cuts = offsets_at(pieces.items.offsets, cuts);
-  Orders owned;
-  owned.lines = deal(ranks, std::move(pieces.lines), line_cuts);
-  owned.items.items = deal(ranks, std::move(pieces.items.items), line_cuts);
-  owned.items.offsets = deal_offsets(ranks, std::move(pieces.items.offsets), cuts);
-  owned.ids.bytes = deal(ranks, std::move(pieces.ids.bytes), offsets_at(pieces.ids.offsets, cuts));
-  owned.ids.offsets = deal_offsets(ranks, std::move(pieces.ids.offsets), cuts);
-  return owned;
+  const std::vector<Count> byte_cuts = values_at(cuts, pieces.ids.offsets);
+  const std::vector<Count> line_cuts = values_at(cuts, pieces.items.offsets);
+  IdRuns runs;
+  runs.ids.bytes = deal(ranks, std::move(pieces.ids.bytes), byte_cuts);
+  runs.ids.offsets = deal_offsets(ranks, std::move(pieces.ids.offsets), cuts);
+  runs.offsets = deal_offsets(ranks, std::move(pieces.items.offsets), cuts);
+  const std::vector<Count> lines = deal(ranks, std::move(pieces.lines), line_cuts);
+  const std::vector<Item> items = deal(ranks, std::move(pieces.items.items), line_cuts);
+  Orders orders = join_runs(std::move(runs));
+  orders.items.items = values_at(orders.lines, items);
+  orders.lines = values_at(orders.lines, lines);
+  return orders;
 }
 
 }  // namespace
 
 Orders group_orders(const Communicator& ranks, IdRuns runs, Partition lines) {
-  // With one item a row, the offsets already count the lines.
-  std::vector<Count> numbers = std::move(lines.offsets);
-  numbers.pop_back();
-  for (Count& number : numbers) number += lines.first_row;
-  Orders orders =
-      join_pieces({std::move(runs.ids), {std::move(runs.offsets), std::move(lines.items)}, std::move(numbers)});
-  if (ranks.size() > 1) orders = join_pieces(send_to_owners(ranks, std::move(orders)));
+  lines.offsets = std::vector<Count>();  // they only count the lines
+  Orders orders = join_runs(std::move(runs));
+  orders.items.items = values_at(orders.lines, std::exchange(lines.items, {}));
+  for (Count& line : orders.lines) line += lines.first_row;
+  if (ranks.size() > 1) orders = join_on_owners(ranks, std::move(orders));
   number_rows(ranks, orders.items);
   return orders;
 }
