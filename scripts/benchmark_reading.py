@@ -7,10 +7,11 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import mean, median
 
-REPEATS = 3
+ROUNDS = 7
 COLUMNS = [f"c{column}" for column in range(10)]
 
 
@@ -20,56 +21,84 @@ class Layout:
     header: str
     row: Callable[[list[int]], str]  # from ten numbers below 1,000; ID stands for the row's number
     options: tuple[str, ...] = ()
+    shuffled: str = ""  # "orders" or "lines"
 
 
 def cells(values: list[int], limit: int) -> str:
     return ",".join(str(value % limit) for value in values) + "\n"
 
 
+LONG = Layout(
+    "long",
+    "order,item\n",
+    lambda values: "".join(f"ID,{value}\n" for value in values),
+    ("--id", "order", "--item", "item"),
+)
 LAYOUTS = [
     Layout("dat", "", lambda values: " ".join(map(str, sorted(values))) + "\n"),
     Layout("basket", "", lambda values: ",".join(f"item {value}" for value in values) + "\n", ("--no-header",)),
     Layout("table", ",".join(COLUMNS) + "\n", lambda values: cells(values, 20)),
     Layout("onehot", ",".join(COLUMNS) + "\n", lambda values: cells(values, 2)),
-    Layout(
-        "long",
-        "order,item\n",
-        lambda values: "".join(f"ID,{value}\n" for value in values),
-        ("--id", "order", "--item", "item"),
-    ),
+    LONG,
+    replace(LONG, shuffled="orders"),
+    replace(LONG, shuffled="lines"),
     Layout("arff", "".join(f"@attribute {name} numeric\n" for name in COLUMNS) + "@data\n", lambda row: cells(row, 20)),
 ]
 
 
-def cpu_seconds(program: str, layout: Layout, rows: int, path: Path) -> float:
-    """The least of some runs that mine at full support, so that reading is nearly all of the work."""
+def write_rows(layout: Layout, rows: int, path: Path) -> Path:
     draw = random.Random(1)
     texts = [layout.row(draw.sample(range(1000), 10)) for _ in range(10_000)]
-    with path.open("w") as file:
-        file.write(layout.header)
-        file.writelines(draw.choice(texts).replace("ID", str(row)) for row in range(rows))
+    parts = [draw.choice(texts).replace("ID", str(row)) for row in range(rows)]
+    if layout.shuffled == "lines":
+        parts = [line for part in parts for line in part.splitlines(keepends=True)]
+    if layout.shuffled:
+        draw.shuffle(parts)
+    path.write_text(layout.header + "".join(parts))
+    return path
+
+
+def cpu_seconds(program: str, layout: Layout, path: Path) -> float:
+    """Mines at full support, so that reading is nearly all of the work."""
     command = [program, "mine", str(path), "--layout", layout.name, *layout.options, "--min-support", "100%"]
     command += ["--itemsets", "frequent", "--threads", "1", "--quiet"]
-    times: list[float] = []
-    for _ in range(REPEATS):
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-        if status != 0:
-            sys.exit(f"{' '.join(command)} failed")
-        times.append(usage.ru_utime + usage.ru_stime)
-    return min(times)
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    if status != 0:
+        sys.exit(f"{' '.join(command)} failed")
+    return usage.ru_utime + usage.ru_stime
+
+
+def time_round(program: str, layout: Layout, tiny: Path, small: Path, large: Path) -> tuple[float, float]:
+    """Ten small runs stand against one large one, so that both sizes meet the machine's other load for as long."""
+
+    def warm_mean(paths: list[Path], runs: int) -> list[float]:
+        # The first run is not timed: a virtual machine is slow to hand out memory that has lain idle.
+        times = [[cpu_seconds(program, layout, path) for path in paths] for _ in range(1 + runs)]
+        return [mean(of_path) for of_path in zip(*times[1:], strict=True)]
+
+    start, shorter = warm_mean([tiny, small], 10)
+    [longer] = warm_mean([large], 1)
+    return shorter - start, longer - start
 
 
 def main() -> None:
     program = sys.argv[1] if len(sys.argv) > 1 else "build/release/ruleveil"
     rows = int(sys.argv[2]) if len(sys.argv) > 2 else 200_000
-    print(f"| Layout | {rows:,} rows | {10 * rows:,} rows | Ratio | MB/s |\n|---|--:|--:|--:|--:|")
+    print(f"| Layout | {rows:,} rows | {10 * rows:,} rows | Ratio | Range | MB/s |\n|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "rows.txt"
         for layout in LAYOUTS:
-            start, small, large = (cpu_seconds(program, layout, count, path) for count in (10, rows, 10 * rows))
-            small, large = small - start, large - start
-            speed = path.stat().st_size / 1e6 / large
-            print(f"| {layout.name} | {small:.3f} s | {large:.2f} s | {large / small:.1f} | {speed:.0f} |", flush=True)
+            tiny, small, large = (
+                write_rows(layout, size, Path(folder, f"{size}.txt")) for size in (10, rows, 10 * rows)
+            )
+            rounds = [time_round(program, layout, tiny, small, large) for _ in range(ROUNDS)]
+            ratios = [longer / shorter for shorter, longer in rounds]
+            shorter, longer = (median(times) for times in zip(*rounds, strict=True))
+            name = f"{layout.name}, {layout.shuffled} shuffled" if layout.shuffled else layout.name
+            print(
+                f"| {name} | {shorter:.3f} s | {longer:.2f} s | {median(ratios):.1f} "
+                f"| {min(ratios):.1f} to {max(ratios):.1f} | {large.stat().st_size / 1e6 / longer:.0f} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":
