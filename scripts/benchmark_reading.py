@@ -65,7 +65,8 @@ def cpu_seconds(program: str, layout: Layout, path: Path) -> float:
     _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
     if status != 0:
         sys.exit(f"{' '.join(command)} failed")
-    return usage.ru_utime + usage.ru_stime
+    seconds: float = usage.ru_utime + usage.ru_stime
+    return seconds
 
 
 def time_round(program: str, layout: Layout, tiny: Path, small: Path, large: Path) -> tuple[float, float]:
