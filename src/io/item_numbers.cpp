@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "core/soundness.hpp"
 #include "parallel/threads.hpp"
 
 namespace ruleveil {
@@ -19,9 +20,9 @@ void normalize_rows(Partition& rows) {
   std::atomic<bool> repeats = false;
   parallel_blocks(rows.size(), 1 << 13, [&](Count begin, Count end, int) {
     for (Count row = begin; row < end; ++row) {
+      if (rises(rows[row])) continue;
       const auto first = rows.items.begin() + rows.offsets[row];
       const auto last = rows.items.begin() + rows.offsets[row + 1];
-      if (std::adjacent_find(first, last, std::greater_equal<>()) == last) continue;
       std::sort(first, last);
       if (std::adjacent_find(first, last) != last) repeats = true;
     }
