@@ -34,10 +34,12 @@ struct RulePattern {
   // Whether it also stands for the rules that tell it: those with its two sides within their own, in either direction.
   bool covers_telling = false;
   std::vector<Rule> spared;  // rules to keep: the cover leaves out these, and those that hold wherever they do
+  // Whether it stands for every rule that has all its items, on whichever side, as a secret that is erased does.
+  bool covers_itemset = false;
 
   bool has_star() const { return open_antecedent || open_consequent; }
   // Whether it stands for one rule alone.
-  bool is_exact() const { return !has_star() && !covers_telling; }
+  bool is_exact() const { return !has_star() && !covers_telling && !covers_itemset; }
   bool matches_as_written(ItemSpan antecedent, ItemSpan consequent) const;
   bool matches(ItemSpan antecedent, ItemSpan consequent) const;
 };

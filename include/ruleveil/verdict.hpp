@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -68,6 +69,29 @@ struct RowChanges {
   Count untrue() const { return added - unknowns; }
 };
 
+// How much more often the two sides of a secret meet than chance has it among rows of like length, in standard errors.
+struct TieFate {
+  Rule sides;
+  double before = 0;
+  double after = 0;
+};
+
+// One line of a rule file that is to be erased. It may stand for many pairs, as `{a} => {*}` does.
+struct ErasureFate {
+  Count line = 0;
+  Count pairs = 0;
+  Count exposed = 0;          // the pairs that are further from zero than chance would put them
+  std::vector<TieFate> ties;  // the strongest in the data, and then those that are exposed
+};
+
+// A way in which a recipient gets secrets other than by mining the one file, such as by combining it with another.
+struct Leak {
+  std::string how;           // a sentence that names no secret
+  std::vector<Count> lines;  // of the secrets
+};
+
+struct Impact;  // see impact.hpp
+
 struct Verdict {
   Dictionary dictionary;  // the names of both databases; it numbers the items of every rule below
   Count rows = 0;
@@ -86,8 +110,13 @@ struct Verdict {
   std::vector<Count> broken_keeps;       // the lines of the rules to keep that no longer hold
   std::vector<Count> exposed_by_labels;  // the lines of the secrets that are exposed if items go by their descriptions
 
+  // One for each line if the secrets are to be erased. They are then judged by these alone, and not by thresholds.
+  std::vector<ErasureFate> erasures;
+  std::vector<Leak> leaks;
+
   RuleTally tally;
   RowChanges changes;
+  std::shared_ptr<const Impact> impact;
 
   // If rows were added, dropped or shuffled, positions mean little, so the edits and the rows touched fall back on what
   // order cannot affect.
@@ -95,9 +124,9 @@ struct Verdict {
   Count edits() const { return rows_correspond() ? changes.removed + changes.added - changes.blocked : changes.net(); }
   Count rows_touched() const { return rows == release_rows ? changes.rows_changed : std::abs(release_rows - rows); }
 
-  bool is_hidden() const { return visible == 0 && within_margin == 0 && exposed_by_labels.empty(); }
+  bool is_hidden() const;
   bool is_sound() const { return is_hidden() && broken_keeps.empty(); }
-  // The lines of the secrets that are visible or within the margin.
+  // The lines of the secrets that are visible, within the margin, not erased or leaked.
   std::vector<Count> exposed_lines() const;
 };
 

@@ -46,6 +46,8 @@ std::vector<Option> secret_options(RuleJob& job, const std::string& report_forma
           {"--keep", "FILE", "Rules that must still hold in the release", text_into(job.keep_path)},
           literal_option(job.request.literal),
           match_case_option(job.match_case),
+          {"--value", "COLUMN", "Also state the cost in this column's amounts, or a product like 'Quantity*Price'",
+           text_into(job.value)},
           {"--margin", "SHARE",
            job.request.margin.numerator == 0 ? "How far below the thresholds a secret must lie (default 0%)"
                                              : fmt::format("The least that a secret lies below the thresholds (default "

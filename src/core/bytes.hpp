@@ -17,6 +17,9 @@ static_assert(std::endian::native == std::endian::little, "stored files and mess
 template <class Value>
 concept Plain = std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>;
 
+template <class Value>
+concept PlainSequence = Plain<typename Value::value_type> && requires(Value value) { value.data(); };
+
 // Packs plain values, strings and nested vectors of them, for messages and stored files.
 class ByteWriter {
  public:
@@ -28,7 +31,11 @@ class ByteWriter {
       bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
     } else {
       put(std::uint64_t(value.size()));
-      for (const auto& element : value) put(element);
+      if constexpr (PlainSequence<Value>) {
+        bytes_.append(reinterpret_cast<const char*>(value.data()), value.size() * sizeof *value.data());
+      } else {
+        for (const auto& element : value) put(element);
+      }
     }
     return *this;
   }
@@ -53,7 +60,15 @@ class ByteReader {
     } else {
       const auto size = get<std::uint64_t>();
       require(size);
-      for (std::uint64_t index = 0; index < size; ++index) value.push_back(get<typename Value::value_type>());
+      if constexpr (PlainSequence<Value>) {
+        const std::uint64_t bytes = size * sizeof *value.data();
+        require(bytes);
+        value.resize(size);
+        rest_.copy(reinterpret_cast<char*>(value.data()), bytes);
+        rest_.remove_prefix(bytes);
+      } else {
+        for (std::uint64_t index = 0; index < size; ++index) value.push_back(get<typename Value::value_type>());
+      }
     }
     return value;
   }

@@ -24,6 +24,7 @@ bool RulePattern::matches_as_written(ItemSpan antecedent, ItemSpan consequent) c
 
 bool RulePattern::matches(ItemSpan antecedent, ItemSpan consequent) const {
   if (matches_as_written(antecedent, consequent)) return true;
+  if (covers_itemset) return contains_all(united(antecedent, consequent), named.whole());
   const auto lies_within = [&](ItemSpan first, ItemSpan second) {
     return contains_all(first, named.antecedent) && contains_all(second, named.consequent);
   };

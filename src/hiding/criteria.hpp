@@ -17,6 +17,7 @@ struct Criteria {
   Count examples = 0;                        // how many lost, ghost and kept rules to list, of each
   std::optional<std::uint64_t> depth_key;    // with one, each secret rule must also lie at a depth drawn by it
   std::optional<double> time_limit_seconds;  // refuses data whose rules could not be counted in about that time
+  bool erase = false;                        // the secrets are judged by their association
 };
 
 // How a release's unknown cells are read when its secrets are judged: as perhaps present, so that a rule holds only

@@ -40,11 +40,17 @@ struct HidingRequest {
   StatedThresholds thresholds;
   Fraction margin = {1, 50};  // unless it is zero, each secret also gets a depth
   bool literal = false;       // the secrets stand for no other rules, and baskets have no hidden columns
+  bool erase = false;         // the secrets' associations are to be what chance gives
   MiningLimits limits;
   std::vector<RulePattern> secrets;
   std::vector<RulePattern> keep;   // rules that must still hold
   Itemset frozen;                  // items that must not be edited
-  std::optional<EditKinds> edits;  // by default `replace` where there are columns, and otherwise `remove`
+  std::optional<EditKinds> edits;  // by default `swap` in columns and for erasing, and otherwise `remove`
+  // If given, a key for each of this rank's rows. Only rows with the same key swap items.
+  std::optional<std::vector<std::uint64_t>> within;
+  // Releases of other rows that the recipient has, the oldest first. They are held to the secrets together with these
+  // rows, and they number the items as the data does.
+  std::vector<const Partition*> sent;
   std::uint64_t seed = 1;
   std::optional<double> effort;  // 1 by default
   std::optional<double> time_limit_seconds;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 namespace ruleveil {
 
@@ -20,14 +21,21 @@ Itemset RowChanges::edited_items(const Dictionary& dictionary) const {
   return edited;
 }
 
+bool Verdict::is_hidden() const {
+  return visible == 0 && within_margin == 0 && exposed_by_labels.empty() && leaks.empty() &&
+         std::ranges::all_of(erasures, [](const ErasureFate& fate) { return fate.exposed == 0; });
+}
+
 std::vector<Count> Verdict::exposed_lines() const {
-  std::vector<Count> lines;
+  std::set<Count> lines(exposed_by_labels.begin(), exposed_by_labels.end());
   for (const PatternFate& secret : secrets) {
-    if (std::ranges::any_of(secret.rules, &RuleFate::is_exposed) ||
-        std::ranges::count(exposed_by_labels, secret.pattern.line) > 0)
-      lines.push_back(secret.pattern.line);
+    if (std::ranges::any_of(secret.rules, &RuleFate::is_exposed)) lines.insert(secret.pattern.line);
   }
-  return lines;
+  for (const ErasureFate& fate : erasures) {
+    if (fate.exposed > 0) lines.insert(fate.line);
+  }
+  for (const Leak& leak : leaks) lines.insert(leak.lines.begin(), leak.lines.end());
+  return {lines.begin(), lines.end()};
 }
 
 Ratios ratios_of(const Verdict& verdict) {

@@ -222,6 +222,7 @@ Baseline::Baseline(Runtime& runtime, const Database& data, Criteria criteria)
   count_directly(runtime.ranks, data, dictionary_, uncounted_rules(keep_, &RuleFate::before), &RuleFate::before);
   spare_kept_rules(keep_, criteria_.secrets);
   secret_rules_ = find_secret_rules(runtime.ranks, data, criteria_, {.may_demand_rarity = true});
+  impact_meter_ = impact_meter_for(runtime.ranks, data, criteria_);
 }
 
 void Baseline::draw_depths(const Communicator& ranks, const Database& data, std::uint64_t key) {
@@ -303,6 +304,7 @@ Verdict Baseline::judge(Runtime& runtime, const Database& release, RowChanges ch
   }
   count_secrets(criteria_.limits, verdict);
   verdict.broken_keeps = broken_lines(keep, verdict.release_stated);
+  verdict.impact = impact_meter_(known, verdict);
   return verdict;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/itemset_table.hpp"
+#include "hiding/impact_baseline.hpp"
 #include "hiding/secret_rules.hpp"
 #include "parallel/runtime.hpp"
 #include "ruleveil/database.hpp"
@@ -9,6 +10,8 @@
 // partitioning and their number of rows; each has the thresholds for its own size. In a release with unknown cells, a
 // rule holds when it is certain. Every call is collective.
 namespace ruleveil {
+
+class ErasureBaseline;
 
 // All that verification needs of the data, so that its rows may be edited or freed before the release is mined.
 class Baseline {
@@ -46,6 +49,8 @@ class Baseline {
   ItemsetIndex frequent_;
   std::vector<SecretRule> secret_rules_;
   std::vector<PatternFate> keep_;  // with the counts before
+  ImpactMeter impact_meter_;
+  std::shared_ptr<const ErasureBaseline> erasure_;  // if the secrets are to be erased
 };
 
 // Both steps, for databases that are in memory together.

@@ -59,6 +59,7 @@ struct ReadOptions {
   std::optional<std::vector<std::string>> missing;
   std::optional<char> decimal_mark;
   bool fold_case = false;
+  bool join = false;                 // the files are parts of the same transactions, matched by id
   std::vector<std::string> columns;  // names for a table's columns
   std::vector<std::string> ignore;
   std::vector<std::string> carry;  // not mined, but kept in a release

@@ -20,6 +20,21 @@ struct PhaseCost {
   Count peak_memory_bytes = 0;  // of the largest rank, from the start of the process to the end of the phase
 };
 
+// Passes everything on to a listener, and keeps the notes for the reports.
+class RecordedProgress final : public Progress {
+ public:
+  explicit RecordedProgress(Progress& listener) : listener_(listener) {}
+
+  void begin(std::string_view phase) override { listener_.begin(phase); }
+  void advance(Count done, Count total) override { listener_.advance(done, total); }
+  void note(std::string_view text) override { listener_.note(notes_.emplace_back(text)); }
+  const std::vector<std::string>& notes() const { return notes_; }
+
+ private:
+  Progress& listener_;
+  std::vector<std::string> notes_;
+};
+
 // What every step of a job is given: the ranks, a listener, and the clock of the phases.
 class Runtime {
  public:
@@ -31,7 +46,7 @@ class Runtime {
   std::vector<PhaseCost> phase_costs();
 
   const Communicator ranks;
-  Progress& progress;
+  RecordedProgress progress;
 
  private:
   struct Phase {

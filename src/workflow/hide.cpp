@@ -4,11 +4,11 @@
 
 #include "hiding/method.hpp"
 #include "hiding/pipeline.hpp"
-#include "hiding/row_changes.hpp"
 #include "io/origin.hpp"
 #include "workflow/checkpoint.hpp"
 #include "workflow/job_inputs.hpp"
 #include "workflow/label_check.hpp"
+#include "workflow/release_files.hpp"
 
 namespace ruleveil {
 namespace {
@@ -50,34 +50,6 @@ CheckedPlan search(Runtime& runtime, const HideJob& job, const JobInputs& inputs
   if (!checked.plan.rebuilt)
     check_columns(without(checked.changes.edited_items(inputs.data.database.dictionary), expected));
   return checked;
-}
-
-// Writes the files, and replaces the release by what is read back from them. Each is compared with what was meant by
-// its digest, so that there is never a second copy of the rows, and mining one of them is mining them all.
-std::vector<const StagedFile*> write_and_read_back(Runtime& runtime, const std::vector<std::string>& paths,
-                                                   const HidingPlan& plan, LoadedDatabase& release, Outputs& outputs) {
-  runtime.begin_phase("write");
-  std::vector<const StagedFile*> files;
-  for (const std::string& path : paths) {
-    StagedFile& file = outputs.add(path, Audience::recipient);
-    if (plan.rebuilt) {
-      write_database(runtime, file, release.database);
-    } else {
-      write_release(runtime, file, release.database, plan.edits, *release.origin);
-    }
-    files.push_back(&file);
-  }
-  runtime.begin_phase("read back");
-  const ContentDigest meant = digest_of(runtime.ranks, release.database);
-  for (const StagedFile* file : files) {
-    release.database = {};
-    release.database = read_release(runtime, file->temporary_path(), *release.origin);
-    if (digest_of(runtime.ranks, release.database) == meant) continue;
-    throw machine_error(fmt::format(
-        "{} does not read back as it was written, so nothing was published; check the disk, or write it as .h5",
-        file->path()));
-  }
-  return files;
 }
 
 }  // namespace
@@ -123,7 +95,7 @@ HidingReport run_hide(Runtime& runtime, const HideJob& job) {
     if (!checked.plan.rebuilt) labels.judge(file->temporary_path(), data.database, report.trial.verdict);
   }
   require_sound(report.trial.verdict, request, job.rules_path, job.keep_path);
-  publish_reports(runtime, "hide", job, report, std::move(outputs));
+  publish_reports(runtime, "hide", job, data, report, std::move(outputs));
   if (checkpoint) checkpoint->remove();
   return report;
 }

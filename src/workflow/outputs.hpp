@@ -28,6 +28,7 @@ class Outputs {
   // Files for the owner alone. Rank 0 makes the text of each, in the format of its path.
   void add_texts(const std::vector<std::string>& paths,
                  const std::function<std::string(const std::string& path)>& text_for);
+  const std::deque<StagedFile>& files() const { return files_; }
   void publish() { StagedFile::publish_all(files_); }
 
  private:

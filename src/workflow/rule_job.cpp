@@ -58,8 +58,8 @@ void require_work(const RuleJob& job, const Baseline& baseline) {
       job.rules_path));
 }
 
-void publish_reports(Runtime& runtime, const std::string& command, const RuleJob& job, HidingReport& report,
-                     Outputs outputs) {
+void publish_reports(Runtime& runtime, const std::string& command, const RuleJob& job, const LoadedDatabase& /*data*/,
+                     HidingReport& report, Outputs outputs) {
   report.run = record_run(runtime, command, job);
   outputs.add_texts(job.reports, [&](const std::string& path) { return json_or_html(path, json_of(report)); });
   outputs.publish();

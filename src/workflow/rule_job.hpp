@@ -13,6 +13,8 @@ struct RuleJob {
   std::string rules_path;
   std::string keep_path;            // may be empty
   std::vector<std::string> freeze;  // names
+  std::string within;               // a column, or empty
+  std::string value;                // a column or a product of columns, or empty
   HidingRequest request;            // without the secrets, the rules to keep and the frozen items
   bool allow_unchanged = false;
   bool match_case = false;  // whether names that differ only in letter case are meant to be different items
@@ -35,8 +37,8 @@ void check_rules_hold(Runtime& runtime, const RuleJob& job, const Baseline& base
 void require_work(const RuleJob& job, const Baseline& baseline);
 
 // Records the run in the report, and publishes that in each of the job's formats, together with any other outputs.
-void publish_reports(Runtime& runtime, const std::string& command, const RuleJob& job, HidingReport& report,
-                     Outputs outputs);
+void publish_reports(Runtime& runtime, const std::string& command, const RuleJob& job, const LoadedDatabase& data,
+                     HidingReport& report, Outputs outputs);
 void publish_reports(Runtime& runtime, const RuleJob& job, Comparison& comparison);
 
 }  // namespace ruleveil

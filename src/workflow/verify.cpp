@@ -32,7 +32,7 @@ HidingReport run_verify(Runtime& runtime, const VerifyJob& job) {
       .releases = {job.release},
       .labels = labels_of(data)};
   labels.judge(job.release, release, report.trial.verdict);
-  publish_reports(runtime, "verify", job, report, Outputs(runtime.ranks));
+  publish_reports(runtime, "verify", job, data, report, Outputs(runtime.ranks));
   return report;
 }
 
