@@ -16,6 +16,7 @@ struct Honours {
   bool time_limit = false;
   bool checkpoint = false;
   bool min_count = true;
+  bool swaps = false;  // and erasing
 };
 
 // What a method's plan holds. A rebuilt database is written as baskets or HDF5, not in the data's own layout.

@@ -51,6 +51,9 @@ struct HidingRequest {
   // Releases of other rows that the recipient has, the oldest first. They are held to the secrets together with these
   // rows, and they number the items as the data does.
   std::vector<const Partition*> sent;
+  // If given, each item's part, below 32. A row keeps an item of each part that it has one of, and gains none of
+  // another.
+  std::vector<std::uint32_t> part_of_item;
   std::uint64_t seed = 1;
   std::optional<double> effort;  // 1 by default
   std::optional<double> time_limit_seconds;

@@ -69,7 +69,10 @@ Itemset pinning_values(const HidingProblem& problem, const EditableItems& items,
 }  // namespace
 
 EditableItems::EditableItems(const Communicator& ranks, const HidingProblem& problem, EditKinds edit_kinds)
-    : columns(&problem.columns), kinds(edit_kinds), is_editable(problem.data.dictionary.size()) {
+    : columns(&problem.columns),
+      kinds(edit_kinds),
+      part_of_item(problem.request.part_of_item),
+      is_editable(problem.data.dictionary.size()) {
   for (const Item item : problem.items_at_stake) {
     is_editable[item] = true;
     if (kinds == EditKinds::both && !is_cell(item, *columns) && inserted.size() < most_inserted_items) {

@@ -55,6 +55,8 @@ struct Room {
   double depth = 0.9;  // if items are inserted, itemsets are tracked down to this share of the minimum count
   Count stretch = 1;   // multiplies the reach
   bool has_guards = true;
+  Count further_rows = 0;                 // that are edited for other ends than the secret rules
+  const ItemsetTable* watched = nullptr;  // more itemsets to count, with their counts
 };
 
 // `kept` are the rules that must survive. `between_steps` may throw, to stop. Collective.
