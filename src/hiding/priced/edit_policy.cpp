@@ -88,12 +88,16 @@ void EditPolicy::list_replacements(ItemSpan key, ItemSpan items, Item cell, std:
 
 void EditPolicy::list_changes(ItemSpan key, ItemSpan items, std::vector<ItemChange>& changes) const {
   const ItemSpan original = keys.items_of(key);
-  const bool is_last_item =
-      RowKeys::may_be_emptied(key) && std::ranges::count_if(items, [&](Item item) { return may_edit(item); }) == 1;
+  const auto is_last_of_part = [&](Item item) {
+    const auto is_beside = [&](Item other) {
+      return may_edit(other) && editable.part_bit(other) == editable.part_bit(item);
+    };
+    return keys.may_empty_part(key, item) && std::ranges::count_if(items, is_beside) == 1;
+  };
   changes.clear();
   for (const Item item : items) {
     if (!may_edit(item) || !editable.leads[item]) continue;
-    if (editable.is_removed(item) && !is_last_item) changes.push_back({.removed = item});
+    if (editable.is_removed(item) && !is_last_of_part(item)) changes.push_back({.removed = item});
     if (editable.is_replaced(item)) list_replacements(key, items, item, changes);
   }
   if (items.data() == original.data()) return;

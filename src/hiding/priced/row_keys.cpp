@@ -1,7 +1,5 @@
 #include "hiding/priced/row_keys.hpp"
 
-#include <algorithm>
-
 namespace ruleveil::priced {
 
 RowKeys::RowKeys(const EditableItems& items, const Ledger& ledger)
@@ -16,8 +14,12 @@ void RowKeys::make(ItemSpan row, ItemSpan original, Itemset& key) const {
   for (const Item item : row) {
     if (matters_[item] != 0) key.push_back(item);
   }
-  const auto is_removable = [&](Item item) { return items_->is_editable[item] && items_->is_removed(item); };
-  const bool may_be_emptied = key.size() == row.size() && std::ranges::all_of(row, is_removable);
+  Item held_parts = 0;
+  Item safe_parts = 0;
+  for (const Item item : row) {
+    held_parts |= items_->part_bit(item);
+    if (!items_->is_editable[item] || !items_->is_removed(item)) safe_parts |= items_->part_bit(item);
+  }
   if (const Item marker = lengths_->marker_of(original); marker != no_item) key.push_back(marker);
   for (std::size_t word = 0; word < items_->precedents.words(); ++word) {
     std::uint64_t allowed = ~std::uint64_t{0};
@@ -26,7 +28,7 @@ void RowKeys::make(ItemSpan row, ItemSpan original, Itemset& key) const {
     }
     key.insert(key.end(), {Item(allowed), Item(allowed >> 32)});
   }
-  key.push_back(Item(may_be_emptied));
+  key.push_back(held_parts & ~safe_parts);
 }
 
 bool RowKeys::may_take(ItemSpan key, Item value) const {

@@ -7,7 +7,7 @@ namespace ruleveil::priced {
 
 // Rows that allow the same edits with the same effects form a class, named by a key. A key has the row's items that
 // matter, among them its length marker if it has one. Then come a bit for each value that its other cells let it take,
-// and a word that says whether removals could empty it.
+// and a word with a bit for each part of it that removals could empty. Unless the data is split, the row is one part.
 class RowKeys {
  public:
   RowKeys(const EditableItems& items, const Ledger& ledger);
@@ -16,7 +16,7 @@ class RowKeys {
   void make(ItemSpan row, ItemSpan original, Itemset& key) const;
   ItemSpan items_of(ItemSpan key) const { return key.first(key.size() - 2 * items_->precedents.words() - 1); }
   bool may_take(ItemSpan key, Item value) const;
-  static bool may_be_emptied(ItemSpan key) { return key.back() != 0; }
+  bool may_empty_part(ItemSpan key, Item item) const { return (key.back() & items_->part_bit(item)) != 0; }
   // One more than the greatest item of any key.
   Item item_limit() const { return lengths_->marker_limit(); }
 
