@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "cli/values.hpp"
+#include "io/part_paths.hpp"
 
 namespace ruleveil::cli {
 namespace {
@@ -150,6 +151,7 @@ std::vector<Option> column_options(ReadOptions& options) {
       {"--decimal", "MARK", "point or comma, in numbers that are binned or compared",
        choice_into<char>(options.decimal_mark, {{"point", '.'}, {"comma", ','}})},
       repeatable({"--id", "A,B", "The columns that together name a line's transaction", id}),
+      flag("--join", "The files are parts of the same transactions, matched by --id", options.join),
       {"--item", "COLUMN", "The column that names a line's item, or holds its list", text_into(options.item_column)},
       {"--label", "COLUMN", "The column that describes an item: of order lines, or of --labels",
        text_into(options.label_column)},
@@ -163,13 +165,30 @@ std::vector<Option> column_options(ReadOptions& options) {
 
 Option data_argument(std::vector<std::string>& paths) {
   return required(repeatable(
-      {"DATA", "FILE", "The database: one file or several of one layout; - is standard input", texts_into(paths)}));
+      {"DATA", "FILE", "The database: one file, several of one layout, or its parts with --join; - is standard input",
+       texts_into(paths)}));
 }
 
 std::vector<Option> reading_options(ReadOptions& options) {
   std::vector<Option> all = grouped("Reading text", text_options(options));
   for (Option& option : grouped("Columns", column_options(options))) all.push_back(std::move(option));
   return all;
+}
+
+void divide_parts_and_releases(std::vector<std::string>& data, std::vector<std::string>& releases) {
+  std::vector<std::string> files = data;
+  files.insert(files.end(), releases.begin(), releases.end());
+  const auto middle = files.begin() + std::ssize(files) / 2;
+  const auto first_pattern = std::ranges::find_if(files, is_pattern);
+  const bool may_be_listed = first_pattern == files.end() && files.size() % 2 == 0 && files.size() > 2;
+  if (const auto pattern = may_be_listed ? pattern_of({middle, files.end()}, {files.begin(), middle}) : std::nullopt) {
+    data.assign(files.begin(), middle);
+    releases = {*pattern};
+  } else if (data.size() == 1 && first_pattern != files.begin()) {
+    const auto first_release = std::min(first_pattern, files.end() - 1);
+    data.assign(files.begin(), first_release);
+    releases.assign(first_release, files.end());
+  }
 }
 
 std::vector<Option> release_options(ReleaseOptions& options) {

@@ -33,6 +33,8 @@ void finish_record_command(Command& command, RecordJob& job, const std::string& 
                repeatable({"--report", "FILE", "A report for the owner alone: .json", texts_into(job.reports)})});
   command.add(threshold_options(job.thresholds, job.limits));
   command.add(reading_options(job.reading));
+  // These commands rewrite the cells of one table.
+  std::erase_if(command.options, [](const Option& option) { return option.names == "--join"; });
   command.run = [&job, work = std::move(work)](const Invocation& invocation) {
     const StatedThresholds& given = job.thresholds;
     if (given.support || given.min_count || given.confidence || !job.rules_path.empty())

@@ -6,7 +6,9 @@
 #include <filesystem>
 
 #include "io/hdf5.hpp"
-#include "io/origin.hpp"
+#include "io/join/part_reader.hpp"
+#include "io/join/part_writer.hpp"
+#include "io/part_paths.hpp"
 #include "io/text/basket_writer.hpp"
 #include "io/text/labels.hpp"
 #include "io/text/release_writer.hpp"
@@ -61,6 +63,16 @@ void note_what_is_left_out(Progress& progress, const std::string& path, const te
   if (!names.empty()) progress.note(fmt::format("{} will lack {}; --carry keeps a column unmined", path, names));
 }
 
+void check_release_in_parts(Runtime& runtime, const std::string& pattern, const LoadedDatabase& data) {
+  const std::vector<std::string> inputs = data.origin ? data.origin->paths_of_parts() : std::vector<std::string>();
+  const std::vector<std::string> paths = part_paths(pattern, inputs);
+  check_outputs(runtime.ranks, paths, files_read(inputs, data.origin->options));
+  join::check_part_formats(paths, *data.origin);
+  for (std::size_t part = 0; part < paths.size(); ++part) {
+    note_what_is_left_out(runtime.progress, paths[part], data.origin->parts[part].origin->text->shape);
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> files_read(std::vector<std::string> paths, const ReadOptions& options) {
@@ -75,7 +87,10 @@ LoadedDatabase read_database(Runtime& runtime, const std::vector<std::string>& p
   if (std::ranges::count(files_read(paths, given), "-") > 1) throw input_error("standard input can be read only once");
   watch_inputs(runtime.ranks, paths, *origin);
   LoadedDatabase loaded{.origin = origin};
-  if (is_hdf5(paths.front())) {
+  if (options.join) {
+    loaded = join::read_parts(runtime, paths, *origin);
+    loaded.origin = origin;
+  } else if (is_hdf5(paths.front())) {
     loaded.database = read_binary(runtime, paths, options);
   } else {
     const std::vector<text::TextFile> files = text::open_texts(runtime.ranks, paths, options);
@@ -94,11 +109,22 @@ LoadedDatabase read_database(Runtime& runtime, const std::vector<std::string>& p
   return loaded;
 }
 
+std::vector<std::uint32_t> parts_to_keep(const LoadedDatabase& data) {
+  const bool is_split = data.origin && !data.origin->parts.empty();
+  return is_split && data.origin->joined_columns.names.empty() ? data.origin->parts_of(data.database.dictionary)
+                                                               : std::vector<std::uint32_t>();
+}
+
 void check_release_format(Runtime& runtime, const std::string& path, const LoadedDatabase& data) {
+  if (is_pattern(path)) return check_release_in_parts(runtime, path, data);
   const FileFormat format = output_format(path, data.origin.get());
   if (data.origin && !data.labels.empty()) check_outputs(runtime.ranks, {path}, files_read({}, data.origin->options));
   if (format == FileFormat::own_layout) {
     note_what_is_left_out(runtime.progress, path, data.origin->text->shape);
+  }
+  if (format != FileFormat::hdf5 && data.origin && !data.origin->parts.empty()) {
+    runtime.progress.note(
+        path + " will hold plain baskets without ids; -o 'out-{name}.csv' writes each part in its own shape");
   }
   // Removing the item before it could turn a name such as #1 into the start of a comment.
   const bool own_dat = format == FileFormat::own_layout && data.origin->text->shape.is_plain_dat();
@@ -117,6 +143,12 @@ void write_release(Runtime& runtime, StagedFile& file, const Database& release, 
   runtime.ranks.on_root([&] {
     for (const auto& input : origin.watched) input->require_unchanged();
   });
+  for (std::size_t number = 0; number < file.parts().size(); ++number) {
+    const Part& part = origin.parts[number];
+    const join::ReleasedPart share = join::share_of_part(runtime.ranks, part, release, edits);
+    write_release(runtime, *file.parts()[number], share.database, share.edits, *part.origin);
+  }
+  if (!file.parts().empty()) return;
   if (output_format(file.path(), &origin) != FileFormat::own_layout) return write_database(runtime, file, release);
   text::write_in_own_layout(runtime, file, *origin.text, origin.names, carried_columns(runtime.ranks, origin),
                             release.rows, edits);

@@ -18,7 +18,7 @@ struct Origin;
 struct LoadedDatabase {
   Database database;
   std::shared_ptr<const Origin> origin;
-  IdList ids;                       // with --id, the id of each local row; orders come sorted by it
+  IdList ids;                       // with --id, the id of each local row; orders and joined rows come sorted by it
   std::vector<std::string> labels;  // if the data has any, each item's description, which may be empty
 };
 
@@ -28,7 +28,12 @@ std::vector<std::string> files_read(std::vector<std::string> paths, const ReadOp
 // Reads the files as one database, each rank its own part, and notes how they were read.
 LoadedDatabase read_database(Runtime& runtime, const std::vector<std::string>& paths, const ReadOptions& given);
 
-// Reads a release of the origin's data, as the origin was read unless its extension or the options say otherwise.
+// With --join, each item's part, unless the parts are tables. A row must keep an item of each part that it has one of,
+// since it would otherwise be missing there. Not collective.
+std::vector<std::uint32_t> parts_to_keep(const LoadedDatabase& data);
+
+// Reads a release of the origin's data, as the origin was read unless its extension or the options say otherwise. With
+// --join the path may be a pattern, here and wherever it is that of a release: see part_paths.hpp.
 Database read_release(Runtime& runtime, const std::string& path, const Origin& origin);
 
 // Refuses, before the search, a path whose format cannot carry a release of this data faithfully.

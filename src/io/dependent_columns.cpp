@@ -6,6 +6,9 @@
 #include "core/random.hpp"
 #include "io/carried_check.hpp"
 #include "io/database_file.hpp"
+#include "io/join/joined_sample.hpp"
+#include "io/join/spanning_columns.hpp"
+#include "io/part_paths.hpp"
 #include "io/text/encoding.hpp"
 #include "io/text/row_walker.hpp"
 
@@ -27,6 +30,8 @@ struct SampledColumn {
   std::vector<Value> cells;  // as the recipient sees them
   std::vector<Value> items;  // as they are mined
 };
+
+Value value_of_text(std::string_view text) { return text::TextHash{}(text) | 1; }
 
 bool is_sampled(Count row, Count total_rows, std::size_t columns) {
   const Count wanted = std::min(most_rows, most_cells / Count(columns) + 1);
@@ -75,11 +80,32 @@ std::vector<SampledColumn> sample_text(const Communicator& ranks, const Origin& 
     for (const text::FoundItem& found : walker.items()) items[found.cell] = Value(found.item) + 1;
     for (const std::size_t column : released) {
       const text::Cell& cell = walker.record().cells[column];
-      findings.put(text.shape.is_missing(cell) ? missing : Value(text::TextHash{}(cell.text) | 1)).put(items[column]);
+      findings.put(text.shape.is_missing(cell) ? missing : value_of_text(cell.text)).put(items[column]);
     }
   };
   share_sample(ranks, text::visit_rows(ranks, text, origin.names, sample), columns);
   return columns;
+}
+
+std::vector<SampledColumn> sample_parts(const Communicator& ranks, const Origin& origin) {
+  const join::JoinedSample sample(ranks, origin);
+  std::vector<SampledColumn> columns;
+  for (const text::Column& column : sample.shape().columns) columns.push_back({column.name});
+  for (const join::JoinedSample::Pieces& pieces : sample.transactions()) {
+    const text::Transaction row = sample.whole(pieces, 0);
+    for (std::size_t cell = 0; cell < columns.size(); ++cell) {
+      const std::string_view text = row.front().cells[cell].text;
+      columns[cell].cells.push_back(text.empty() ? missing : value_of_text(text));
+      columns[cell].items.push_back(missing);
+    }
+    for (const text::FoundItem& found : row.front().items) columns[found.cell].items.back() = Value(found.item) + 1;
+  }
+  std::vector<SampledColumn> released;
+  for (std::size_t cell = 0; cell < columns.size(); ++cell) {
+    if (sample.shape().columns[cell].holds_values() && !sample.carried()[cell].formula)
+      released.push_back(std::move(columns[cell]));
+  }
+  return released;
 }
 
 // Whether rows with equal keys always have equal values, beyond chance. Keys that seldom repeat show nothing to a
@@ -135,8 +161,9 @@ Error dependence_error(const std::string& key, const std::string& value, const s
 void check_column_pairs(Runtime& runtime, const LoadedDatabase& data, const Columns& mined, ItemSpan items,
                         bool as_text) {
   const Database& database = data.database;
+  const auto sample_cells = data.origin->parts.empty() ? sample_text : sample_parts;
   std::vector<SampledColumn> columns =
-      as_text ? sample_text(runtime.ranks, *data.origin) : sample_items(runtime.ranks, database, mined);
+      as_text ? sample_cells(runtime.ranks, *data.origin) : sample_items(runtime.ranks, database, mined);
   Count pairs = 0;
   for (SampledColumn& column : columns) {
     column.editable = std::any_of(items.begin(), items.end(),
@@ -147,7 +174,7 @@ void check_column_pairs(Runtime& runtime, const LoadedDatabase& data, const Colu
   for (const SampledColumn& edited : columns) {
     for (const SampledColumn& other : columns) {
       if (!edited.editable || &other == &edited) continue;
-      const bool from_text = data.origin->text.has_value();
+      const bool from_text = data.origin->text || !data.origin->parts.empty();
       if (determines(other.cells, edited.items, least_surprise))
         throw dependence_error(other.name, edited.name, other.name, from_text);
       // The search itself keeps to the pairs of mined values that the data shows.
@@ -165,10 +192,12 @@ void check_column_pairs(Runtime& runtime, const LoadedDatabase& data, const Colu
 void check_dependent_columns(Runtime& runtime, const LoadedDatabase& data, ItemSpan items,
                              const std::vector<std::string>& release_paths) {
   const bool as_text = std::any_of(release_paths.begin(), release_paths.end(), [&](const std::string& path) {
-    return format_of(path, data.origin.get()) == FileFormat::own_layout;
+    return is_pattern(path) || format_of(path, data.origin.get()) == FileFormat::own_layout;
   });
-  if (as_text) check_carried_columns(runtime, data, items);
-  const Columns& mined = data.origin->text ? data.origin->text->columns : data.database.columns;
+  const bool has_parts = !data.origin->parts.empty();
+  if (as_text) (has_parts ? join::check_carried_in_parts : check_carried_columns)(runtime, data, items);
+  const Columns& stored = has_parts ? data.origin->joined_columns : data.database.columns;
+  const Columns& mined = data.origin->text ? data.origin->text->columns : stored;
   if (!mined.names.empty() && !items.empty()) check_column_pairs(runtime, data, mined, items, as_text);
 }
 

@@ -2,15 +2,55 @@
 
 #include <set>
 
-#include "io/origin.hpp"
+#include "io/item_numbers.hpp"
+#include "io/join/row_join.hpp"
+#include "io/part_paths.hpp"
+#include "io/release_reader.hpp"
 #include "io/text/encoding.hpp"
 #include "io/text/labelled_items.hpp"
 
 namespace ruleveil {
 namespace {
 
+// All parts have one, or none.
 bool has_label_column(const Origin& origin) {
-  return origin.text && origin.text->shape.label_column != text::no_column;
+  const Origin& file = origin.parts.empty() ? origin : *origin.parts.front().origin;
+  return file.text && file.text->shape.label_column != text::no_column;
+}
+
+Database labelled_data(Runtime& runtime, const LoadedDatabase& data) {
+  if (data.origin->parts.empty()) return text::read_labelled_items(runtime, *data.origin->text);
+  std::vector<std::string> names;
+  std::vector<ArrivedRows<Item>> pieces;
+  for (const Part& part : data.origin->parts) {
+    Database own = text::read_labelled_items(runtime, *part.origin->text);
+    for (Item& item : own.rows.items) item += Item(names.size());
+    std::ranges::copy(own.dictionary.names(), std::back_inserter(names));
+    pieces.push_back(join::fetch_rows<Item>(runtime.ranks, part.rows, [&](Count row) { return own.rows[row]; }));
+  }
+  const Partition& rows = data.database.rows;
+  Database joined{Dictionary(names), {.first_row = rows.first_row, .total_rows = rows.total_rows}};
+  for (Count row = 0; row < rows.size(); ++row) {
+    for (const ArrivedRows<Item>& piece : pieces) std::ranges::copy(piece[row], std::back_inserter(joined.rows.items));
+    joined.rows.offsets.push_back(Count(joined.rows.items.size()));
+  }
+  rename_items(names, joined.dictionary, joined.rows);
+  return joined;
+}
+
+// Nothing if a file lacks the data's column of labels.
+std::optional<Database> labelled_release(Runtime& runtime, const std::string& path, const Origin& origin) {
+  if (!is_pattern(path)) {
+    auto release = origin.text ? read_labelled_release(runtime, path, origin) : std::nullopt;
+    return release ? std::optional(std::move(release->database)) : std::nullopt;
+  }
+  std::vector<join::PartData> parts;
+  for (const std::string& part_path : part_paths(path, origin.paths_of_parts())) {
+    auto part = read_labelled_release(runtime, part_path, *origin.parts[parts.size()].origin);
+    if (!part) return std::nullopt;
+    parts.push_back({part_path, std::move(part->database), std::move(part->ids)});
+  }
+  return join::join_rows(runtime.ranks, std::move(parts)).database;
 }
 
 DescribedRows by_lines(Database labelled, const Origin& origin) {
@@ -41,7 +81,7 @@ DescribedRows by_labels(const Database& database, const LoadedDatabase& data) {
 std::optional<DescribedRows> describe_data(Runtime& runtime, const LoadedDatabase& data) {
   if (data.labels.empty()) return std::nullopt;
   const Origin& origin = *data.origin;
-  if (has_label_column(origin)) return by_lines(text::read_labelled_items(runtime, *origin.text), origin);
+  if (has_label_column(origin)) return by_lines(labelled_data(runtime, data), origin);
   std::set<std::string_view> seen;
   for (const std::string& label : data.labels) {
     if (!label.empty() && !seen.insert(label).second) return by_labels(data.database, data);
@@ -52,7 +92,7 @@ std::optional<DescribedRows> describe_data(Runtime& runtime, const LoadedDatabas
 DescribedRows describe_release(Runtime& runtime, const std::string& path, const Database& release,
                                const LoadedDatabase& data) {
   const Origin& origin = *data.origin;
-  auto labelled = has_label_column(origin) ? read_labelled_release(runtime, path, origin) : std::nullopt;
+  auto labelled = has_label_column(origin) ? labelled_release(runtime, path, origin) : std::nullopt;
   return labelled ? by_lines(std::move(*labelled), origin) : by_labels(release, data);
 }
 

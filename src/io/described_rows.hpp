@@ -19,8 +19,4 @@ std::optional<DescribedRows> describe_data(Runtime& runtime, const LoadedDatabas
 DescribedRows describe_release(Runtime& runtime, const std::string& path, const Database& release,
                                const LoadedDatabase& data);
 
-// The orders of a release, as text::read_labelled_items gives them; nothing if it is not laid out as the data is, with
-// its column of labels.
-std::optional<Database> read_labelled_release(Runtime& runtime, const std::string& path, const Origin& origin);
-
 }  // namespace ruleveil

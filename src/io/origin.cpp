@@ -2,6 +2,21 @@
 
 namespace ruleveil {
 
+std::vector<std::string> Origin::paths_of_parts() const {
+  std::vector<std::string> paths(parts.size());
+  std::ranges::transform(parts, paths.begin(), &Part::path);
+  return paths;
+}
+
+std::vector<std::uint32_t> Origin::parts_of(const Dictionary& items) const {
+  std::vector<std::uint32_t> numbers;
+  for (const std::string& name : items.names()) {
+    const auto has_item = [&](const Part& part) { return part.origin->names.find(name).has_value(); };
+    numbers.push_back(std::uint32_t(std::ranges::find_if(parts, has_item) - parts.begin()));
+  }
+  return numbers;
+}
+
 const text::CarriedColumns& carried_columns(const Communicator& ranks, const Origin& origin) {
   if (!origin.carried) origin.carried = text::study_carried_columns(ranks, *origin.text, origin.names);
   return *origin.carried;

@@ -1,17 +1,31 @@
 #pragma once
 
 #include "io/database_file.hpp"
+#include "io/join/part_rows.hpp"
 #include "io/text/carried_columns.hpp"
 
 namespace ruleveil {
+
+// One file of data that is split by columns.
+struct Part {
+  std::string path;
+  std::shared_ptr<const Origin> origin;  // always of text
+  join::PartRows rows;
+};
 
 struct Origin {
   ReadOptions options;
   std::string extension;
   text::ItemNames names;
-  std::optional<text::TextOrigin> text;                  // none for HDF5
+  std::optional<text::TextOrigin> text;                  // none for HDF5 or with --join
   std::vector<std::shared_ptr<text::ByteFile>> watched;  // on rank 0, the inputs that must not change
   mutable std::optional<text::CarriedColumns> carried;   // see carried_columns
+  std::vector<Part> parts;                               // these two with --join
+  Columns joined_columns;                                // of tables, even if their rows are taken for baskets
+
+  std::vector<std::string> paths_of_parts() const;
+  // The part that has each of these items, or the number of parts if none does.
+  std::vector<std::uint32_t> parts_of(const Dictionary& items) const;
 };
 
 // Of an origin in text. They are studied at the first call, since only a release needs them. Collective.

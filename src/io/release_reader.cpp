@@ -1,3 +1,5 @@
+#include "io/release_reader.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -5,9 +7,9 @@
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 
-#include "io/described_rows.hpp"
 #include "io/hdf5.hpp"
-#include "io/origin.hpp"
+#include "io/join/part_reader.hpp"
+#include "io/part_paths.hpp"
 #include "io/rereading.hpp"
 #include "io/text/dat_parser.hpp"
 #include "io/text/encoding.hpp"
@@ -27,19 +29,7 @@ struct Reading {
   const text::Shape* like = nullptr;
 };
 
-// --where is not applied, since the recipient sees every row.
-Reading own_reading(const Origin& origin) {
-  const text::Shape& shape = origin.text->shape;
-  Reading reading{origin.options, &shape};
-  reading.options.layout = shape.layout;
-  reading.options.separator = shape.dialect.separator;
-  reading.options.skip_lines.reset();
-  reading.options.where.clear();
-  reading.options.label_column.clear();
-  if (shape.lists.split != no_split && shape.is_table())
-    reading.options.item_column = shape.columns[shape.item_column].name;
-  return reading;
-}
+Reading own_reading(const Origin& origin) { return {own_release_options(origin), &origin.text->shape}; }
 
 // A table keeps the data's bins and roles, even as ARFF.
 Reading reading_as(Layout layout, const Origin& origin) {
@@ -71,8 +61,8 @@ bool is_known(const std::string& name, const text::ItemNames& names) {
   return names.find(name) || (name.starts_with('?') && names.find(name.substr(1)));
 }
 
-Database read_as(Runtime& runtime, text::ShapedText shaped, const Origin& origin) {
-  return text::read_text(runtime, std::move(shaped), origin.options.fold_case, &origin.names).database;
+text::TextDatabase read_as(Runtime& runtime, text::ShapedText shaped, const Origin& origin) {
+  return text::read_text(runtime, std::move(shaped), origin.options.fold_case, &origin.names);
 }
 
 // Methods that make their rows anew write plain baskets, even under the data's own extension. Such a file is certain:
@@ -91,7 +81,8 @@ std::optional<Database> read_own_plain_baskets(Runtime& runtime, text::TextFile 
       }
     }
     Database release =
-        read_as(runtime, text::find_shape(runtime.ranks, {file}, plain_options(format, origin.options.limits)), origin);
+        read_as(runtime, text::find_shape(runtime.ranks, {file}, plain_options(format, origin.options.limits)), origin)
+            .database;
     const auto is_of_data = [&](const std::string& name) { return is_known(name, origin.names); };
     if (std::ranges::all_of(release.dictionary.names(), is_of_data)) return release;
   } catch (const Error& error) {
@@ -165,7 +156,18 @@ void require_baskets(const Communicator& ranks, const Database& release, const s
   throw input_error(file_name + " has a header, or in nearly every row a cell that is none of the data's items");
 }
 
-Database read_text_release(Runtime& runtime, const std::string& path, const Origin& origin) {
+// Only order lines and baskets have found theirs already.
+void find_ids(const text::Shape& data, text::Shape& release) {
+  if (release.has_id()) return;
+  for (const std::size_t column : data.id_columns) {
+    release.id_columns.push_back(
+        text::required_column(release.columns, data.columns[column].name, "--id", release.file.name));
+  }
+}
+
+enum class Ids { unread, required };
+
+text::TextDatabase read_text_release(Runtime& runtime, const std::string& path, const Origin& origin, Ids ids) {
   const ReleaseOptions& given = origin.options.release;
   Reading reading = choose_reading(path, origin);
   if (!given.encoding.empty()) reading.options.encoding = given.encoding;
@@ -175,8 +177,9 @@ Database read_text_release(Runtime& runtime, const std::string& path, const Orig
   const std::string_view head =
       std::string_view(loaded).substr(0, is_whole ? loaded.size() : loaded.find_last_of("\r\n"));
   const std::optional<FileFormat> plain = format_of(path, nullptr);
-  if (reading.like != nullptr && plain && !given.layout && !given.separator && !reading.like->is_plain_dat()) {
-    if (auto release = read_own_plain_baskets(runtime, file, head, *plain, origin)) return std::move(*release);
+  if (ids == Ids::unread && reading.like != nullptr && plain && !given.layout && !given.separator &&
+      !reading.like->is_plain_dat()) {
+    if (auto release = read_own_plain_baskets(runtime, file, head, *plain, origin)) return {std::move(*release)};
   }
   if (given.separator || (reading.like != nullptr && has_other_separator(head, *reading.like)))
     reading.options.separator = given.separator;
@@ -184,9 +187,10 @@ Database read_text_release(Runtime& runtime, const std::string& path, const Orig
     text::ShapedText shaped = text::find_shape(runtime.ranks, {file}, reading.options, reading.like);
     require_other_columns(head, shaped.shape, origin.names);
     const bool of_baskets = shaped.shape.has_baskets();
-    Database release = read_as(runtime, std::move(shaped), origin);
-    require_known_names(release.dictionary, file, origin.names);
-    if (of_baskets && !given.layout) require_baskets(runtime.ranks, release, file.name, origin.names);
+    if (ids == Ids::required) find_ids(origin.text->shape, shaped.shape);
+    text::TextDatabase release = read_as(runtime, std::move(shaped), origin);
+    require_known_names(release.database.dictionary, file, origin.names);
+    if (of_baskets && !given.layout) require_baskets(runtime.ranks, release.database, file.name, origin.names);
     return release;
   } catch (const Error& error) {
     if (error.status() != ExitStatus::bad_input) throw;
@@ -197,7 +201,24 @@ Database read_text_release(Runtime& runtime, const std::string& path, const Orig
 
 }  // namespace
 
-std::optional<Database> read_labelled_release(Runtime& runtime, const std::string& path, const Origin& origin) {
+ReadOptions own_release_options(const Origin& origin) {
+  const text::Shape& shape = origin.text->shape;
+  ReadOptions options = origin.options;
+  options.layout = shape.layout;
+  options.separator = shape.dialect.separator;
+  options.skip_lines.reset();
+  options.where.clear();
+  options.label_column.clear();
+  if (shape.lists.split != no_split && shape.is_table()) options.item_column = shape.columns[shape.item_column].name;
+  return options;
+}
+
+text::TextDatabase read_release_with_ids(Runtime& runtime, const std::string& path, const Origin& origin) {
+  if (format_of(path, nullptr) == FileFormat::hdf5) throw input_error(path + " is HDF5, which has no ids");
+  return read_text_release(runtime, path, origin, Ids::required);
+}
+
+std::optional<LoadedDatabase> read_labelled_release(Runtime& runtime, const std::string& path, const Origin& origin) {
   const ReleaseOptions& given = origin.options.release;
   if (format_of(path, nullptr) == FileFormat::hdf5 || !can_read_twice(runtime.ranks, path)) return std::nullopt;
   Reading reading = choose_reading(path, origin);
@@ -215,11 +236,20 @@ std::optional<Database> read_labelled_release(Runtime& runtime, const std::strin
     if (error.status() != ExitStatus::bad_input) throw;
   }
   if (!shaped || shaped->shape.label_column == text::no_column) return std::nullopt;
-  return text::read_labelled_items(runtime, text::read_text(runtime, std::move(*shaped), false).origin);
+  text::TextDatabase read = text::read_text(runtime, std::move(*shaped), false);
+  read.database = {};
+  return LoadedDatabase{text::read_labelled_items(runtime, read.origin), nullptr, std::move(read.ids)};
 }
 
 Database read_release(Runtime& runtime, const std::string& path, const Origin& origin) {
-  if (format_of(path, nullptr) != FileFormat::hdf5) return read_text_release(runtime, path, origin);
+  if (is_pattern(path)) return join::read_released_parts(runtime, path, origin).database;
+  // It would be read without the parts' bins and ids, and so under other names.
+  if (!origin.parts.empty() && origin.options.release.layout == Layout::table) {
+    throw input_error(path +
+                      " is one table, but the data has parts; name their files by a pattern such as out-{name}.csv");
+  }
+  if (format_of(path, nullptr) != FileFormat::hdf5)
+    return read_text_release(runtime, path, origin, Ids::unread).database;
   Database release = read_hdf5(runtime.ranks, path);
   if (origin.options.fold_case && !release.is_table()) text::fold_case(runtime.ranks, &origin.names, release);
   return release;

@@ -102,6 +102,12 @@ StagedFile::StagedFile(const Communicator& ranks, std::string path, Audience aud
   });
 }
 
+StagedFile::StagedFile(const Communicator& ranks, std::string pattern, const std::vector<std::string>& paths,
+                       Audience audience)
+    : path_(std::move(pattern)), temporary_path_(working_name(Working::partial, path_)) {
+  for (const std::string& path : paths) parts_.push_back(std::make_unique<StagedFile>(ranks, path, audience));
+}
+
 StagedFile::~StagedFile() = default;
 
 void StagedFile::append(std::string_view bytes) {
@@ -129,7 +135,8 @@ void StagedFile::append_compressed(std::string_view bytes) {
 }
 
 void StagedFile::finish() {
-  if (std::exchange(state_->is_finished, true)) return;
+  for (const auto& part : parts_) part->finish();
+  if (!state_ || std::exchange(state_->is_finished, true)) return;
   if (is_compressed(path_) && state_->writer.size() == 0) append_compressed("");  // an empty file is not a gzip file
   // A lone process reads from its own cache either way, and may as well do so while the disk is at work.
   const bool is_alone = state_->ranks.size() == 1;
@@ -146,7 +153,12 @@ void StagedFile::take_name() {
 }
 
 // Each older output gets a second name for the while, so that it can be put back if a later rename fails.
-void StagedFile::publish_together(const std::vector<StagedFile*>& files) {
+void StagedFile::publish_together(const std::vector<StagedFile*>& outputs) {
+  std::vector<StagedFile*> files;
+  for (StagedFile* output : outputs) {
+    if (output->parts_.empty()) files.push_back(output);
+    for (const auto& part : output->parts_) files.push_back(part.get());
+  }
   if (files.empty()) return;
   for (StagedFile* file : files) file->finish();
   files.front()->state_->ranks.on_root([&] {

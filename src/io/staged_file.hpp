@@ -24,16 +24,19 @@ bool has_published();
 
 // An output that appears whole or not at all. It is written under a temporary name with the same extensions, and
 // removed unless it is published. A second run that wants the same output meanwhile is refused. Every call but the
-// two paths is collective.
+// two paths and parts() is collective.
 class StagedFile {
  public:
   StagedFile(const Communicator& ranks, std::string path, Audience audience);
+  // Stands for the files that a pattern names, which are written one by one. Its temporary path is their pattern.
+  StagedFile(const Communicator& ranks, std::string pattern, const std::vector<std::string>& paths, Audience audience);
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
   ~StagedFile();
 
   const std::string& path() const { return path_; }
   const std::string& temporary_path() const { return temporary_path_; }
+  const std::vector<std::unique_ptr<StagedFile>>& parts() const { return parts_; }
 
   // Adds every rank's bytes, in rank order. A path that ends in `.gz` gets them compressed, to the same bytes however
   // they were split among ranks and calls. The temporary file can be read after each call.
@@ -57,14 +60,15 @@ class StagedFile {
 
  private:
   struct State;
-  static void publish_together(const std::vector<StagedFile*>& files);
+  static void publish_together(const std::vector<StagedFile*>& outputs);
   void write_at_end(std::string_view bytes);
   void append_compressed(std::string_view bytes);
   void take_name();
 
   std::string path_;
   std::string temporary_path_;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<State> state_;  // none if there are parts
+  std::vector<std::unique_ptr<StagedFile>> parts_;
 };
 
 }  // namespace ruleveil

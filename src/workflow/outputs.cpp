@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "io/part_paths.hpp"
 #include "io/text/text_file.hpp"
 
 namespace ruleveil {
@@ -15,6 +16,10 @@ void check_paths(const Communicator& ranks, JobPaths paths, const std::vector<st
     throw input_error(fmt::format("--report {}: end the name in {}", path, fmt::join(report_extensions, " or ")));
   }
   if (std::ranges::count(paths.inputs, "-") > 1) throw input_error("only one input can be standard input (-)");
+  if (!paths.parts.empty()) {
+    paths.inputs = with_part_paths(paths.inputs, paths.parts);
+    paths.outputs = with_part_paths(paths.outputs, paths.parts);
+  }
   paths.outputs.insert(paths.outputs.end(), paths.reports.begin(), paths.reports.end());
   check_outputs(ranks, paths.outputs, paths.inputs);
 }
@@ -22,6 +27,11 @@ void check_paths(const Communicator& ranks, JobPaths paths, const std::vector<st
 void check_database_formats(Runtime& runtime, const std::vector<std::string>& paths, const Dictionary& items) {
   const LoadedDatabase without_origin{Database{items}};
   for (const std::string& path : paths) check_release_format(runtime, path, without_origin);
+}
+
+StagedFile& Outputs::add_release(const std::string& path, const std::vector<std::string>& parts) {
+  if (!is_pattern(path)) return add(path, Audience::recipient);
+  return files_.emplace_back(ranks_, path, part_paths(path, parts), Audience::recipient);
 }
 
 void Outputs::add_texts(const std::vector<std::string>& paths,

@@ -11,6 +11,7 @@ struct JobPaths {
   std::vector<std::string> inputs;
   std::vector<std::string> outputs;  // other than reports
   std::vector<std::string> reports;
+  std::vector<std::string> parts;  // the data's files with --join, by which patterns are spelled out
 };
 
 // Refuses, before any work, reports in other formats than these and outputs that would destroy an input.
@@ -25,6 +26,8 @@ class Outputs {
   explicit Outputs(Communicator ranks) : ranks_(std::move(ranks)) {}
 
   StagedFile& add(const std::string& path, Audience audience) { return files_.emplace_back(ranks_, path, audience); }
+  // With a pattern for a path, a file for each of these parts.
+  StagedFile& add_release(const std::string& path, const std::vector<std::string>& parts);
   // Files for the owner alone. Rank 0 makes the text of each, in the format of its path.
   void add_texts(const std::vector<std::string>& paths,
                  const std::function<std::string(const std::string& path)>& text_for);

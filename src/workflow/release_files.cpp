@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "hiding/row_changes.hpp"
+#include "io/origin.hpp"
 
 namespace ruleveil {
 
@@ -11,7 +12,7 @@ std::vector<const StagedFile*> write_and_read_back(Runtime& runtime, const std::
   runtime.begin_phase("write");
   std::vector<const StagedFile*> files;
   for (const std::string& path : paths) {
-    StagedFile& file = outputs.add(path, Audience::recipient);
+    StagedFile& file = outputs.add_release(path, release.origin->paths_of_parts());
     if (plan.rebuilt) {
       write_database(runtime, file, release.database);
     } else {
