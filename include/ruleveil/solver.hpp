@@ -35,6 +35,9 @@ struct HidingOptions {
   std::map<std::string, std::string> set;
   MiningLimits limits;
   Count examples = 0;  // how many lost, ghost and kept rules the verdict lists, of each
+  bool erase = false;
+  // If given, a key for each of this rank's rows. Only rows with the same key swap items.
+  std::optional<std::vector<std::uint64_t>> within;
 };
 
 // The options of `ruleveil verify`.
@@ -45,6 +48,7 @@ struct VerifyOptions {
   std::vector<RulePattern> keep;
   MiningLimits limits;
   Count examples = 0;
+  bool erase = false;
 };
 
 // What mining a release afresh showed: the main figures, and the whole verdict.

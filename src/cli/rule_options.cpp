@@ -44,6 +44,8 @@ std::vector<Option> secret_options(RuleJob& job, const std::string& report_forma
   return {required({"--rules", "FILE", "The sensitive rules, one a line, like {bread, milk} => {butter}",
                     text_into(job.rules_path)}),
           {"--keep", "FILE", "Rules that must still hold in the release", text_into(job.keep_path)},
+          flag("--erase", "Put each secret's association within what chance gives, whatever the thresholds",
+               job.request.erase),
           literal_option(job.request.literal),
           match_case_option(job.match_case),
           {"--value", "COLUMN", "Also state the cost in this column's amounts, or a product like 'Quantity*Price'",
@@ -59,18 +61,21 @@ std::vector<Option> secret_options(RuleJob& job, const std::string& report_forma
 
 std::vector<Option> search_options(RuleJob& job) {
   HidingRequest& request = job.request;
-  return grouped("Search",
-                 {{"--edits", "KINDS", "remove, replace or both (default: replace in columns, else remove)",
-                   choice_into<EditKinds>(
-                       request.edits,
-                       {{"remove", EditKinds::remove}, {"replace", EditKinds::replace}, {"both", EditKinds::both}})},
-                  repeatable({"--freeze", "ITEMS", "Items, or columns of a table, that must not be edited",
-                              list_into(job.freeze)}),
-                  {"--effort", "X", "Scale the work of the search (default 1)", positive_into(request.effort)},
-                  {"--time-limit", "SECONDS", "Take the best release found by then; runs may then differ",
-                   positive_into(request.time_limit_seconds)},
-                  repeatable({"--set", "NAME=VALUE", "A setting of the method", setting_into(request.tuning)}),
-                  flag("--allow-unchanged", "Go on even if no sensitive rule holds in the data", job.allow_unchanged)});
+  return grouped(
+      "Search",
+      {{"--edits", "KINDS", "remove, swap, replace or both (default: swap in columns and for --erase, else remove)",
+        choice_into<EditKinds>(request.edits, {{"remove", EditKinds::remove},
+                                               {"swap", EditKinds::swap},
+                                               {"replace", EditKinds::replace},
+                                               {"both", EditKinds::both}})},
+       {"--within", "COLUMN", "Swap only among rows that agree on this column, such as a month", text_into(job.within)},
+       repeatable(
+           {"--freeze", "ITEMS", "Items, or columns of a table, that must not be edited", list_into(job.freeze)}),
+       {"--effort", "X", "Scale the work of the search (default 1)", positive_into(request.effort)},
+       {"--time-limit", "SECONDS", "Take the best release found by then; runs may then differ",
+        positive_into(request.time_limit_seconds)},
+       repeatable({"--set", "NAME=VALUE", "A setting of the method", setting_into(request.tuning)}),
+       flag("--allow-unchanged", "Go on even if no sensitive rule holds in the data", job.allow_unchanged)});
 }
 
 std::string method_list() {

@@ -8,13 +8,13 @@
 
 namespace ruleveil {
 
-Columns columns_to_respect(Runtime& runtime, const Database& data, const HidingRequest& request) {
-  if (data.is_table() || request.literal) return data.columns;
+Columns columns_of(const Communicator& ranks, const Database& data, bool is_literal) {
+  if (data.is_table() || is_literal) return data.columns;
   const Item item_count = data.dictionary.size();
-  std::vector<Itemset> groups = find_hidden_columns(runtime.ranks, data.rows, item_count);
+  std::vector<Itemset> groups = find_hidden_columns(ranks, data.rows, item_count);
   if (groups.empty()) return {};
   // Among columns, an item that every row holds is a column with one value.
-  const std::vector<Count> counts = count_items(runtime.ranks, data.rows, item_count);
+  const std::vector<Count> counts = count_items(ranks, data.rows, item_count);
   for (Item item = 0; item < item_count; ++item) {
     if (counts[item] == data.rows.total_rows) groups.push_back({item});
   }
@@ -24,10 +24,16 @@ Columns columns_to_respect(Runtime& runtime, const Database& data, const HidingR
   }
   auto next = std::uint32_t(groups.size());
   for (std::uint32_t& column : columns.of_item) column = column == no_item ? next++ : column;
+  return columns;
+}
 
-  const bool may_leave_gaps = request.edits.value_or(EditKinds::replace) != EditKinds::replace;
+Columns columns_to_respect(Runtime& runtime, const Database& data, const HidingRequest& request) {
+  if (request.columns) return *request.columns;
+  Columns columns = columns_of(runtime.ranks, data, request.literal);
+  if (data.is_table() || columns.names.empty()) return columns;
+  const bool may_leave_gaps = request.edits == EditKinds::remove || request.edits == EditKinds::both;
   runtime.progress.note(fmt::format(
-      "The items form {}, with one value in each row. {}", counted(std::ssize(groups), "hidden column"),
+      "The items form {}, with one value in each row. {}", counted(std::ssize(columns.names), "hidden column"),
       may_leave_gaps ? "A removal leaves a gap that shows a recipient the edited row; drop --edits to avoid that."
                      : "They are edited as a table's cells are, so that no row shows a gap."));
   return columns;

@@ -18,6 +18,8 @@ struct Criteria {
   std::optional<std::uint64_t> depth_key;    // with one, each secret rule must also lie at a depth drawn by it
   std::optional<double> time_limit_seconds;  // refuses data whose rules could not be counted in about that time
   bool erase = false;                        // the secrets are judged by their association
+  std::optional<std::uint64_t> lasting_key;  // keeps each secret near one depth from delivery to delivery
+  std::vector<bool> is_deep_already;         // by secret, or empty: it needed no hiding, so it draws no depth
 };
 
 // How a release's unknown cells are read when its secrets are judged: as perhaps present, so that a rule holds only

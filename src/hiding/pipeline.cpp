@@ -93,6 +93,14 @@ std::vector<Edit> reversed(std::vector<Edit> edits) {
   return edits;
 }
 
+// A removal states nothing false, but would leave a gap in a column.
+EditKinds default_edits(const HidingRequest& request, ItemSpan items_at_stake, const Columns& columns) {
+  if (request.erase) return EditKinds::swap;
+  if (columns.names.empty()) return EditKinds::remove;
+  const bool edits_cells = std::ranges::any_of(items_at_stake, [&](Item item) { return is_cell(item, columns); });
+  return edits_cells && hiding_method(request.method).honours.swaps ? EditKinds::swap : EditKinds::replace;
+}
+
 std::uint64_t key_of(const Communicator& ranks, const Database& data) {
   const ContentDigest digest = digest_of(ranks, data);
   return hash_with(digest.hash[0], digest.hash[1]);
@@ -108,6 +116,8 @@ void check_request(const HidingRequest& request) {
     }
   };
   refuse_unless(method.honours.edits, request.edits.has_value(), "--edits");
+  refuse_unless(method.honours.swaps, request.erase, "--erase");
+  refuse_unless(method.honours.swaps, request.edits == EditKinds::swap, "--edits swap");
   refuse_unless(method.honours.keep, !request.keep.empty(), "--keep");
   refuse_unless(method.honours.freeze, !request.frozen.empty(), "--freeze");
   refuse_unless(method.honours.effort, request.effort.has_value(), "--effort");
@@ -119,6 +129,13 @@ void check_request(const HidingRequest& request) {
   }
 }
 
+void ask_for_swaps(HidingRequest& request) {
+  if (request.edits.value_or(EditKinds::swap) != EditKinds::swap) {
+    throw input_error("--within says which rows may swap items, so it needs swaps; drop --edits");
+  }
+  request.edits = EditKinds::swap;
+}
+
 Criteria criteria_of(const HidingRequest& request, Count examples) {
   Criteria criteria{.thresholds = request.thresholds,
                     .margin = request.margin,
@@ -126,8 +143,12 @@ Criteria criteria_of(const HidingRequest& request, Count examples) {
                     .secrets = request.secrets,
                     .keep = request.keep,
                     .examples = examples,
-                    .time_limit_seconds = request.time_limit_seconds};
-  for (RulePattern& secret : criteria.secrets) secret.covers_telling = !request.literal;
+                    .time_limit_seconds = request.time_limit_seconds,
+                    .erase = request.erase};
+  for (RulePattern& secret : criteria.secrets) {
+    secret.covers_telling = !request.literal;
+    secret.covers_itemset = request.erase;
+  }
   return criteria;
 }
 
@@ -144,13 +165,19 @@ std::uint64_t Pipeline::depth_key(std::uint64_t seed) const { return hash_with(d
 
 Criteria Pipeline::drawn_criteria(const HidingRequest& request, Count examples) const {
   Criteria criteria = criteria_of(request, examples);
-  if (request.margin.numerator > 0) criteria.depth_key = depth_key(request.seed);
+  if (request.margin.numerator > 0 && !request.erase) criteria.depth_key = depth_key(request.seed);
+  criteria.lasting_key = request.lasting_key;
   return criteria;
 }
 
 // The items that a secret names can hide all the rules that it covers.
 Itemset Pipeline::items_at_stake() const {
   std::vector<bool> is_at_stake(data_.dictionary.size());
+  // Erasing one secret may bring out another that was within chance.
+  for (const RulePattern& secret : baseline_.criteria().secrets) {
+    for (const Item item : secret.covers_itemset ? without(secret.named.whole(), frozen_) : Itemset())
+      is_at_stake[item] = true;
+  }
   for (const SecretRule& found : baseline_.secret_rules()) {
     if (!found.is_exposed()) continue;
     const RulePattern& secret = baseline_.criteria().secrets[found.secret];
@@ -169,27 +196,36 @@ HidingProblem Pipeline::problem_for(const HidingRequest& request) {
   const Communicator& ranks = runtime_.ranks;
   const auto started = std::chrono::steady_clock::now();
   if (baseline_.criteria().depth_key) baseline_.draw_depths(ranks, data_, depth_key(request.seed));
-  const EditKinds edits = request.edits.value_or(columns_.names.empty() ? EditKinds::remove : EditKinds::replace);
+  const Itemset at_stake = items_at_stake();
+  const EditKinds edits = request.edits.value_or(default_edits(request, at_stake, columns_));
   const SecretSearch with_room{room_for_insertions, true};
   return {.request = request,
           .data = data_,
           .frequent = baseline_.frequent(),
           .stated = request.thresholds.for_rows(data_.rows.total_rows),
           .secrets = baseline_.criteria().secrets,
-          .sensitive =
-              merged(edits == EditKinds::remove ? baseline_.secret_rules()
-                                                : find_secret_rules(ranks, data_, baseline_.criteria(), with_room)),
-          .items_at_stake = items_at_stake(),
+          .sensitive = merged(edits == EditKinds::remove || request.erase
+                                  ? baseline_.secret_rules()
+                                  : find_secret_rules(ranks, data_, baseline_.criteria(), with_room)),
+          .items_at_stake = at_stake,
           .edits = edits,
           .columns = columns_,
           .private_key = depth_key(request.seed),
-          .started = started};
+          .started = started,
+          .erasure = baseline_.erasure()};
 }
 
 // Edits can create a rule that a secret covers, or fall short of the caller's further demands. The rule then joins
 // the sensitive rules, and the method starts again.
 HidingPlan Pipeline::run_method(HidingProblem problem) const {
   const HidingRequest& request = problem.request;
+  if (request.erase) {
+    const bool has_work = baseline_.has_rule_to_hide() || !request.sent.empty();
+    return has_work ? hiding_method(request.method).plan(runtime_, problem) : HidingPlan();
+  }
+  put_at_stake(request.first_demands, problem);
+  problem.sensitive.insert(problem.sensitive.end(), request.first_demands.begin(), request.first_demands.end());
+  problem.sensitive = merged(std::move(problem.sensitive));
   for (int attempt = 0; attempt < most_attempts; ++attempt) {
     const bool has_work = std::ranges::any_of(problem.sensitive, &SecretRule::is_exposed);
     HidingPlan plan = has_work ? hiding_method(request.method).plan(runtime_, problem) : HidingPlan();

@@ -8,6 +8,9 @@ namespace ruleveil {
 // Refuses an unknown method, and options that the method cannot honour. It needs no data and no secrets.
 void check_request(const HidingRequest& request);
 
+// Rows are grouped only for swaps, so grouping them asks for swaps. Refuses any other kind of edit.
+void ask_for_swaps(HidingRequest& request);
+
 // What a release must be like for this request, short of the depths, which only a Pipeline can draw.
 Criteria criteria_of(const HidingRequest& request, Count examples);
 

@@ -28,6 +28,7 @@ class Checkpoint {
   virtual bool is_stop_asked() const = 0;
 };
 
+class ErasureBaseline;
 struct HidingPlan;
 
 // What a plan must do besides, to satisfy a check that only the caller can make; nothing once it does. The key is
@@ -51,6 +52,9 @@ struct HidingRequest {
   // Releases of other rows that the recipient has, the oldest first. They are held to the secrets together with these
   // rows, and they number the items as the data does.
   std::vector<const Partition*> sent;
+  std::optional<std::uint64_t> lasting_key;  // see Criteria
+  std::vector<SecretRule> first_demands;     // asked for besides the secrets' own, with their counts in the data
+  std::optional<Columns> columns;            // the columns to respect, if they were found in more rows than these
   // If given, each item's part, below 32. A row keeps an item of each part that it has one of, and gains none of
   // another.
   std::vector<std::uint32_t> part_of_item;
@@ -77,6 +81,7 @@ struct HidingProblem {
   Columns columns;                // see columns_to_respect
   std::uint64_t private_key = 0;  // from the seed and the data, for choices that a recipient must not repeat
   std::chrono::steady_clock::time_point started;  // when the time limit began to run
+  const ErasureBaseline* erasure = nullptr;       // if the secrets are to be erased; no rules are then `sensitive`
 };
 
 struct ConvergencePoint {

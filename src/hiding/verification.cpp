@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "hiding/erasure.hpp"
 #include "hiding/patterns.hpp"
 #include "hiding/renumbering.hpp"
 #include "hiding/row_changes.hpp"
@@ -23,7 +24,7 @@ bool holds(const std::optional<RuleCounts>& counts, const Thresholds& thresholds
 }
 
 ItemsetTable mine_stated(Runtime& runtime, const Database& database, const Criteria& criteria) {
-  check_patterns(criteria.secrets, criteria.limits);
+  if (!criteria.erase) check_patterns(criteria.secrets, criteria.limits);
   check_patterns(criteria.keep, criteria.limits);
   const Count min_count = criteria.thresholds.for_rows(database.rows.total_rows).min_count;
   return mine_frequent(runtime, database.rows, database.dictionary.size(), min_count, criteria.limits);
@@ -220,8 +221,12 @@ Baseline::Baseline(Runtime& runtime, const Database& data, Criteria criteria)
     }
   }
   count_directly(runtime.ranks, data, dictionary_, uncounted_rules(keep_, &RuleFate::before), &RuleFate::before);
-  spare_kept_rules(keep_, criteria_.secrets);
-  secret_rules_ = find_secret_rules(runtime.ranks, data, criteria_, {.may_demand_rarity = true});
+  if (criteria_.erase) {
+    erasure_ = std::make_shared<ErasureBaseline>(runtime.ranks, data, criteria_);
+  } else {
+    spare_kept_rules(keep_, criteria_.secrets);
+    secret_rules_ = find_secret_rules(runtime.ranks, data, criteria_, {.may_demand_rarity = true});
+  }
   impact_meter_ = impact_meter_for(runtime.ranks, data, criteria_);
 }
 
@@ -231,7 +236,10 @@ void Baseline::draw_depths(const Communicator& ranks, const Database& data, std:
   secret_rules_ = find_secret_rules(ranks, data, criteria_, {.may_demand_rarity = true});
 }
 
-bool Baseline::has_rule_to_hide() const { return std::ranges::any_of(secret_rules_, &SecretRule::is_exposed); }
+bool Baseline::has_rule_to_hide() const {
+  if (erasure_) return std::ranges::any_of(erasure_->families(), &TieFamily::is_exposed_in_data);
+  return std::ranges::any_of(secret_rules_, &SecretRule::is_exposed);
+}
 
 std::vector<Count> Baseline::spared_keeps() const {
   std::set<Rule> spared;
@@ -245,15 +253,15 @@ std::vector<Count> Baseline::spared_keeps() const {
 }
 
 std::vector<Count> Baseline::idle_secrets() const {
-  std::vector<bool> is_held(criteria_.secrets.size());
+  std::set<Count> lines;
+  for (const RulePattern& secret : criteria_.secrets) lines.insert(secret.line);
   for (const SecretRule& found : secret_rules_) {
-    if (stated_.holds(found.counts)) is_held[found.secret] = true;
+    if (stated_.holds(found.counts)) lines.erase(criteria_.secrets[found.secret].line);
   }
-  std::vector<Count> lines;
-  for (std::size_t secret = 0; secret < is_held.size(); ++secret) {
-    if (!is_held[secret]) lines.push_back(criteria_.secrets[secret].line);
+  for (const TieFamily& family : erasure_ ? erasure_->families() : std::span<const TieFamily>()) {
+    if (family.is_exposed_in_data) lines.erase(family.line);
   }
-  return lines;
+  return {lines.begin(), lines.end()};
 }
 
 std::vector<Count> Baseline::idle_keeps() const { return idle_lines(keep_, stated_); }
@@ -271,7 +279,7 @@ Verdict Baseline::judge(Runtime& runtime, const Database& release, RowChanges ch
                   .margin = criteria_.margin,
                   .has_depths = criteria_.depth_key.has_value(),
                   .changes = std::move(changes)};
-  if (criteria_.limits.max_length != MiningLimits::none &&
+  if (criteria_.limits.max_length != MiningLimits::none && !erasure_ &&
       std::ranges::any_of(criteria_.secrets, &RulePattern::covers_telling)) {
     verdict.longest_covered = criteria_.limits.max_length;
   }
@@ -288,9 +296,13 @@ Verdict Baseline::judge(Runtime& runtime, const Database& release, RowChanges ch
   for (RulePattern& secret : criteria.secrets) from_data.apply(secret);
   verdict.tally = tally_rules(ranks, before, after, verdict.dictionary.size(), criteria);
 
-  verdict.secrets = renumbered(fates_in_data(criteria_.secrets, secret_rules_), from_data);
-  const Partition* doubtful = readings && unknowns == Unknowns::are_doubtful ? &readings->possible : nullptr;
-  mark_exposed(secret_rules_in(ranks, known, doubtful, criteria, verdict.dictionary), before, verdict.secrets);
+  if (erasure_) {
+    verdict.erasures = erasure_->judge(ranks, known, verdict.dictionary);
+  } else {
+    verdict.secrets = renumbered(fates_in_data(criteria_.secrets, secret_rules_), from_data);
+    const Partition* doubtful = readings && unknowns == Unknowns::are_doubtful ? &readings->possible : nullptr;
+    mark_exposed(secret_rules_in(ranks, known, doubtful, criteria, verdict.dictionary), before, verdict.secrets);
+  }
   std::vector<PatternFate> keep = renumbered(keep_, from_data);
   std::vector<RuleFate*> counted = uncounted_rules(verdict.secrets, &RuleFate::after);
   std::ranges::copy(uncounted_rules(keep, &RuleFate::after), std::back_inserter(counted));
@@ -302,7 +314,7 @@ Verdict Baseline::judge(Runtime& runtime, const Database& release, RowChanges ch
   } else {
     count_directly(ranks, release, verdict.dictionary, counted, &RuleFate::after);
   }
-  count_secrets(criteria_.limits, verdict);
+  if (!erasure_) count_secrets(criteria_.limits, verdict);
   verdict.broken_keeps = broken_lines(keep, verdict.release_stated);
   verdict.impact = impact_meter_(known, verdict);
   return verdict;

@@ -25,13 +25,15 @@ class Baseline {
   const ItemsetIndex& frequent() const { return frequent_; }
   // As find_secret_rules gives them for the data.
   const std::vector<SecretRule>& secret_rules() const { return secret_rules_; }
+  // Null unless the secrets are to be erased. There are then no secret rules.
+  const ErasureBaseline* erasure() const { return erasure_.get(); }
   bool has_rule_to_hide() const;
   // Gives the secrets the depths of another key.
   void draw_depths(const Communicator& ranks, const Database& data, std::uint64_t key);
 
   // The lines of the rules to keep that tell a secret, and are let stand.
   std::vector<Count> spared_keeps() const;
-  // The lines that name no rule which holds in the data at the stated thresholds.
+  // The lines that name no rule which holds in the data at the stated thresholds, or no tie to erase.
   std::vector<Count> idle_secrets() const;
   std::vector<Count> idle_keeps() const;
 
@@ -50,7 +52,7 @@ class Baseline {
   std::vector<SecretRule> secret_rules_;
   std::vector<PatternFate> keep_;  // with the counts before
   ImpactMeter impact_meter_;
-  std::shared_ptr<const ErasureBaseline> erasure_;  // if the secrets are to be erased
+  std::shared_ptr<const ErasureBaseline> erasure_;
 };
 
 // Both steps, for databases that are in memory together.

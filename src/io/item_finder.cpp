@@ -79,6 +79,20 @@ std::optional<Item> ItemFinder::find(std::string_view name) const {
       spelled(name), spelled(dictionary_.name(items[0])), spelled(dictionary_.name(items[1]))));
 }
 
+Itemset ItemFinder::values_of(std::string_view name) const {
+  if (!name.ends_with("=*")) return {};
+  const std::string start = key_of(name.substr(0, name.size() - 1));
+  const std::string folded_start = text::folded(start);
+  Itemset as_spelled;
+  Itemset in_any_case;
+  for (Item item = 0; item < dictionary_.size(); ++item) {
+    if (dictionary_.name(item).starts_with(start)) as_spelled.push_back(item);
+    if (as_spelled.empty() && text::folded(dictionary_.name(item)).starts_with(folded_start))
+      in_any_case.push_back(item);
+  }
+  return as_spelled.empty() ? in_any_case : as_spelled;
+}
+
 std::string ItemFinder::complaint(std::string_view name) const {
   struct Offer {
     std::size_t remoteness = 0;

@@ -15,6 +15,8 @@ class ItemFinder {
   bool knows(std::string_view name) const { return !matches(name).empty(); }
   // A name that could mean several items is an input_error.
   std::optional<Item> find(std::string_view name) const;
+  // For `COLUMN=*`, the items `COLUMN=...`, in any letter case if none is spelled so; otherwise none.
+  Itemset values_of(std::string_view name) const;
   // Says that the data has no such item, and offers the nearest names or labels.
   std::string complaint(std::string_view name) const;
   // The items that an option lists. An unknown one is an input_error.

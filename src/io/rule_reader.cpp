@@ -15,10 +15,12 @@ namespace {
 constexpr Count most_bytes = Count(64) << 20;
 constexpr std::size_t most_words = 1000;     // on one side
 constexpr std::size_t most_name_words = 24;  // that may make up one name
+constexpr std::size_t most_rules_of_line = 100'000;
 
 struct Side {
   Itemset items;
   bool open = false;
+  std::vector<Itemset> columns;  // the values of each that is named as `COLUMN=*`
 };
 
 // The ways to read a side's words as names, since `{age=(25,45], sex=F}` may hold two names or three.
@@ -53,8 +55,10 @@ class SideReader {
     for (std::size_t end = size; end > 0; end = upto[end].last_name) {
       if (is_star(upto[end].last_name, end)) {
         side.open = true;
+      } else if (const std::optional<Item> item = finder_.find(name(upto[end].last_name, end))) {
+        side.items.push_back(*item);
       } else {
-        side.items.push_back(*finder_.find(name(upto[end].last_name, end)));
+        side.columns.push_back(finder_.values_of(name(upto[end].last_name, end)));
       }
     }
     normalize(side.items);
@@ -81,7 +85,7 @@ class SideReader {
   bool is_known(std::size_t begin, std::size_t end) const {
     const auto words = std::span(side_.words).subspan(begin, end - begin);
     if (words.size() > 1 && std::ranges::any_of(words, &WrittenWord::quoted)) return false;
-    return is_star(begin, end) || finder_.knows(name(begin, end));
+    return is_star(begin, end) || finder_.knows(name(begin, end)) || !finder_.values_of(name(begin, end)).empty();
   }
 
   // From where reading stopped, up to the next comma if spaces alone need not part names.
@@ -99,14 +103,38 @@ class SideReader {
   std::string_view hint_;  // for an unknown item
 };
 
-RulePattern resolve(const WrittenRule& rule, const ItemFinder& finder) {
+// The side with each choice of one value from each of its columns.
+std::vector<Itemset> choices_of(const Side& side) {
+  std::vector<Itemset> choices = {side.items};
+  for (const Itemset& values : side.columns) {
+    std::vector<Itemset> longer;
+    for (const Itemset& choice : choices) {
+      for (const Item& value : values) longer.push_back(united(choice, {&value, 1}));
+    }
+    choices = std::move(longer);
+  }
+  return choices;
+}
+
+void resolve(const WrittenRule& rule, const ItemFinder& finder, std::vector<RulePattern>& patterns) {
   const std::string_view hint = rule.supports ? positions_advice : "";
   const Side antecedent = SideReader(rule.antecedent, finder, hint).read();
   const Side consequent = SideReader(rule.consequent, finder, hint).read();
-  if (without(antecedent.items, consequent.items) != antecedent.items) {
-    throw input_error("an item stands on both sides; take it off one");
+  std::size_t rules = 1;
+  for (const Side* side : {&antecedent, &consequent}) {
+    for (const Itemset& values : side->columns) {
+      if ((rules *= values.size()) <= most_rules_of_line) continue;
+      throw input_error(
+          fmt::format("the columns' values make over {} rules; --bin the columns that have many", most_rules_of_line));
+    }
   }
-  return {{antecedent.items, consequent.items}, antecedent.open, consequent.open, rule.line};
+  const std::vector<Itemset> right_sides = choices_of(consequent);
+  for (const Itemset& left : choices_of(antecedent)) {
+    for (const Itemset& right : right_sides) {
+      if (without(left, right) != left) throw input_error("an item stands on both sides; take it off one");
+      patterns.push_back({{left, right}, antecedent.open, consequent.open, rule.line});
+    }
+  }
 }
 
 }  // namespace
@@ -128,7 +156,7 @@ std::vector<RulePattern> resolve_rules(const Communicator& ranks, const RuleFile
   ranks.agree([&] {
     const ItemFinder finder(dictionary, file.fold_case, labels);
     for (const WrittenRule& rule : file.rules) {
-      at_line(file.name, rule.line, [&] { patterns.push_back(resolve(rule, finder)); });
+      at_line(file.name, rule.line, [&] { resolve(rule, finder, patterns); });
     }
   });
   return patterns;
@@ -136,7 +164,8 @@ std::vector<RulePattern> resolve_rules(const Communicator& ranks, const RuleFile
 
 std::vector<RulePattern> resolve_rules(const Communicator& ranks, const RuleFile& file, const LoadedDatabase& data) {
   std::vector<RulePattern> patterns = resolve_rules(ranks, file, data.database.dictionary, data.labels);
-  check_stated_supports(ranks, file, patterns, data.database);
+  // Supports are stated only by miners, whose rules name no whole column.
+  if (patterns.size() == file.rules.size()) check_stated_supports(ranks, file, patterns, data.database);
   return patterns;
 }
 

@@ -20,7 +20,8 @@ struct RuleFile {
 // are those of the data. A file with no rule is an error.
 RuleFile read_rule_file(const Communicator& ranks, const std::string& path, const ReadOptions& options);
 
-// The rules in the data's items, in the file's order. An unknown item is an error that offers the nearest names.
+// The rules in the data's items, in the file's order. One that names `COLUMN=*` gives a rule for each value. An unknown
+// item is an error that offers the nearest names.
 std::vector<RulePattern> resolve_rules(const Communicator& ranks, const RuleFile& file, const Dictionary& dictionary,
                                        std::span<const std::string> labels = {});
 

@@ -82,6 +82,7 @@ HidingRequest request_for(const Database& data, const StatedThresholds& threshol
   return {.thresholds = thresholds,
           .margin = options.margin,
           .literal = options.literal,
+          .erase = options.erase,
           .limits = options.limits,
           .secrets = checked_patterns(std::move(patterns), data.dictionary),
           .keep = checked_patterns(options.keep, data.dictionary)};
@@ -207,6 +208,12 @@ Release Solver::hide(const Database& data, const StatedThresholds& thresholds, c
     check_job(runtime.ranks, data, thresholds);
     HidingRequest request = request_for(data, thresholds, secrets, options);
     add_search_options(options, data.dictionary, request);
+    if (options.within) {
+      if (runtime.ranks.any(std::ssize(*options.within) != data.rows.size()))
+        throw input_error("--within needs a key for each row");
+      request.within = options.within;
+      ask_for_swaps(request);
+    }
     check_request(request);
     Release release{data};
     runtime.begin_phase("mine");

@@ -46,6 +46,7 @@ std::uint64_t fingerprint_of(const HidingRequest& request) {
   put_optional(packed, request.edits);
   put_optional(packed, request.effort);
   put_optional(packed, request.time_limit_seconds);
+  packed.put(request.erase).put(request.within.has_value());
   put_patterns(packed, request.secrets);
   put_patterns(packed, request.keep);
   for (const auto& [name, value] : request.tuning) packed.put(name).put(value);

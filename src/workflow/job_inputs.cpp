@@ -1,5 +1,7 @@
 #include "workflow/job_inputs.hpp"
 
+#include "hiding/pipeline.hpp"
+#include "io/row_groups.hpp"
 #include "io/rule_reader.hpp"
 #include "workflow/case_check.hpp"
 #include "workflow/named_items.hpp"
@@ -15,6 +17,13 @@ JobInputs read_inputs(Runtime& runtime, const RuleJob& job) {
   const Dictionary& dictionary = inputs.data.database.dictionary;
   inputs.request.secrets = resolve_rules(ranks, secrets, inputs.data);
   inputs.request.keep = resolve_rules(ranks, keep, inputs.data);
+  if (inputs.request.keep.size() != keep.rules.size()) {
+    throw input_error(keep.name + ": a rule to keep cannot stand for a whole column; name its values");
+  }
+  if (!job.within.empty()) ask_for_swaps(inputs.request);
+  if (inputs.request.edits.value_or(job.request.erase ? EditKinds::swap : EditKinds::remove) == EditKinds::swap) {
+    inputs.request.within = group_rows(ranks, inputs.data, job.within);
+  }
   inputs.request.frozen =
       items_or_columns_named(job.freeze, "--freeze", inputs.data.database, job.reading.fold_case, inputs.data.labels);
   CaseCheck{job.rules_path, inputs.request.secrets, dictionary, job.match_case}.refuse_variants(dictionary, "the data");

@@ -6,6 +6,8 @@
 
 #include "core/random.hpp"
 #include "hiding/edited_rows.hpp"
+#include "hiding/erasure.hpp"
+#include "hiding/renumbering.hpp"
 #include "mining/counting.hpp"
 #include "parallel/rows.hpp"
 
@@ -62,6 +64,9 @@ LabelCheck::LabelCheck(Runtime& runtime, const LoadedDatabase& data, Criteria cr
       return double(pair.rows) < least_rows && by_item_[pair.item].front().pair != pair.pair;
     });
   }
+  if (!criteria_.erase) return;
+  const Reading reading = reading_of(*described_);
+  erasure_ = std::make_shared<ErasureBaseline>(runtime.ranks, reading.database, reading.criteria);
 }
 
 LabelCheck::Reading LabelCheck::reading_of(const DescribedRows& described) const {
@@ -175,8 +180,15 @@ void LabelCheck::judge(const std::string& path, const Database& release, Verdict
   if (!described_) return;
   const Reading reading = reading_of(describe_release(runtime_, path, release, data_));
   std::vector<Count>& lines = verdict.exposed_by_labels;
-  for (const SecretRule& found : find_secret_rules(runtime_.ranks, reading.database, reading.criteria)) {
-    if (found.is_exposed()) lines.push_back(reading.criteria.secrets[found.secret].line);
+  if (erasure_) {
+    const Dictionary names = joined(erasure_->dictionary(), reading.database.dictionary);
+    for (const ErasureFate& fate : erasure_->judge(runtime_.ranks, reading.database, names)) {
+      if (fate.exposed > 0) lines.push_back(fate.line);
+    }
+  } else {
+    for (const SecretRule& found : find_secret_rules(runtime_.ranks, reading.database, reading.criteria)) {
+      if (found.is_exposed()) lines.push_back(reading.criteria.secrets[found.secret].line);
+    }
   }
   std::ranges::sort(lines);
   lines.erase(std::unique(lines.begin(), lines.end()), lines.end());

@@ -39,6 +39,7 @@ class LabelCheck {
   const LoadedDatabase& data_;
   Criteria criteria_;
   std::optional<DescribedRows> described_;
+  std::shared_ptr<const ErasureBaseline> erasure_;  // by descriptions, if the secrets are to be erased
   // The pairs of the data, the commonest first. A description lacks those that are rare under it.
   std::vector<std::vector<Described>> by_item_;
   std::map<std::string, std::vector<Described>> by_description_;

@@ -71,28 +71,37 @@ Itemset pinning_values(const HidingProblem& problem, const EditableItems& items,
 EditableItems::EditableItems(const Communicator& ranks, const HidingProblem& problem, EditKinds edit_kinds)
     : columns(&problem.columns),
       kinds(edit_kinds),
+      swaps_plain_items(kinds == EditKinds::swap && (problem.request.edits || problem.request.erase)),
       part_of_item(problem.request.part_of_item),
       is_editable(problem.data.dictionary.size()) {
   for (const Item item : problem.items_at_stake) {
     is_editable[item] = true;
-    if (kinds == EditKinds::both && !is_cell(item, *columns) && inserted.size() < most_inserted_items) {
-      inserted.push_back(item);
-    }
+    const bool is_inserted =
+        kinds == EditKinds::both && (inserted.size() < most_inserted_items || problem.request.erase);
+    if (!is_cell(item, *columns) && (is_inserted || swaps_plain_items)) inserted.push_back(item);
   }
-  if (!problem.data.is_table()) add_plain_neighbours(problem, is_editable);
+  // The search for swaps, which also erases, edits only the secrets' own items.
+  const bool edits_others = kinds != EditKinds::swap && !problem.request.erase;
+  if (edits_others && !problem.data.is_table()) add_plain_neighbours(problem, is_editable);
   open_columns_of(problem.items_at_stake, problem, is_editable);
   leads = is_editable;
   if (kinds != EditKinds::remove && !columns->names.empty()) {
     const std::vector<Count> counts = count_items(ranks, problem.data.rows, Item(is_editable.size()));
     precedents = Precedents(ranks, problem, counts, is_editable);
-    open_columns_of(pinning_values(problem, *this, counts), problem, is_editable);
+    if (edits_others) open_columns_of(pinning_values(problem, *this, counts), problem, is_editable);
     if (is_editable != leads) precedents = Precedents(ranks, problem, counts, is_editable);
   }
   insertable = united(inserted, precedents.values());
 }
 
+bool EditableItems::is_swapped(Item item) const {
+  return kinds == EditKinds::swap && (swaps_plain_items || is_cell(item, *columns));
+}
+
 bool EditableItems::is_replaced(Item item) const { return kinds != EditKinds::remove && is_cell(item, *columns); }
 
-bool EditableItems::is_removed(Item item) const { return kinds != EditKinds::replace || !is_cell(item, *columns); }
+bool EditableItems::is_removed(Item item) const {
+  return kinds == EditKinds::remove || kinds == EditKinds::both || !is_cell(item, *columns);
+}
 
 }  // namespace ruleveil::priced

@@ -5,6 +5,7 @@
 #include "hiding/priced/guards.hpp"
 #include "hiding/priced/rules_at_risk.hpp"
 #include "hiding/row_classes.hpp"
+#include "hiding/secret_index.hpp"
 #include "mining/counting.hpp"
 #include "mining/frequent.hpp"
 
@@ -56,14 +57,14 @@ std::vector<SecretId> roots_of(const std::vector<SecretRule>& sensitive) {
 }
 
 // Making every root rare moves no count further than the sum of their surpluses. Repairs get as much again.
-Count reach_of(const HidingProblem& problem, const std::vector<SecretId>& roots, Count stretch) {
+Count reach_of(const HidingProblem& problem, const std::vector<SecretId>& roots, Room room) {
   constexpr Count least_reach = 16;
-  Count surplus = 0;
+  Count surplus = room.further_rows;
   for (const SecretId root : roots) {
     surplus += problem.sensitive[root].counts.whole - problem.sensitive[root].demand.least_count() + 1;
   }
   const Count rows = problem.data.rows.total_rows;
-  return std::min(rows, stretch * std::min(rows, least_reach + 2 * surplus));
+  return std::min(rows, room.stretch * std::min(rows, least_reach + 2 * surplus));
 }
 
 // Numbers the itemsets that the ledger needs as they come up.
@@ -120,6 +121,10 @@ class LedgerBuilder {
     }
   }
 
+  void add_watched(const ItemsetTable& watched) {
+    for (Count place = 0; place < watched.size(); ++place) entry_of(watched[place], watched.counts[place]);
+  }
+
   // A rare value that turned common would show which cells were replaced. A few rows more never stand out.
   void add_ceilings(const ItemsetTable& guards, const Precedents& precedents, Count growth) {
     constexpr Count few_rows = 20;
@@ -128,7 +133,13 @@ class LedgerBuilder {
       if (!has_two_sides(problem_.secrets[secret.secret]))
         least_exposed = std::min(least_exposed, secret.demand.least_count());
     }
+    // The rules over an erased secret's items are no side effects.
+    const SecretIndex erased(problem_.request.erase ? problem_.secrets : std::span<const RulePattern>(),
+                             problem_.data.dictionary.size());
+    std::vector<const RulePattern*> within;
     for (Count guard = 0; guard < guards.size(); ++guard) {
+      erased.find_within(guards[guard], within);
+      if (!within.empty()) continue;
       const Count count = guards.counts[guard];
       limit(entry_of(guards[guard], count), (count < least_exposed ? least_exposed : problem_.stated.min_count) - 1);
     }
@@ -214,7 +225,7 @@ Ledger make_ledger(const Communicator& ranks, const HidingProblem& problem, cons
                    const std::vector<Rule>& kept, const SearchSettings& settings, Room room,
                    const std::function<void()>& between_steps) {
   Ledger ledger{.stated = problem.stated, .roots = roots_of(problem.sensitive)};
-  ledger.reach = reach_of(problem, ledger.roots, room.stretch);
+  ledger.reach = reach_of(problem, ledger.roots, room);
   const auto deeper = editable.insertable.empty() ? std::nullopt : mined_deeper(ranks, problem, room.depth);
   const auto deeper_index = deeper ? std::optional<ItemsetIndex>(*deeper) : std::nullopt;
   const ItemsetIndex& itemsets = deeper ? *deeper_index : problem.frequent;
@@ -225,6 +236,7 @@ Ledger make_ledger(const Communicator& ranks, const HidingProblem& problem, cons
   builder.add_rules(rules, itemsets.table());
   builder.add_named_rules(kept, settings);
   builder.add_spread(settings);
+  if (room.watched != nullptr) builder.add_watched(*room.watched);
   between_steps();
   builder.add_ceilings(
       find_guards(ranks, problem, itemsets, editable, ledger.reach, room.has_guards ? settings.guards : 0),

@@ -1,21 +1,22 @@
 #include "hiding/priced/pool_search.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <utility>
 
 #include "hiding/priced/saved_search.hpp"
 #include "parallel/threads.hpp"
-#include "search/islands.hpp"
 
 namespace ruleveil::priced {
 namespace {
 
 // Hiding as a problem for islands: a dimension is a secret, and a label the item that it gives up.
-class HidingIslands : public IslandProblem {
+class HidingIslands : public TimedIslands {
  public:
   HidingIslands(const SearchSpace& space, std::size_t bytes_of_thread, const SearchControl& control)
-      : targets(space), space_(space), bytes_of_thread_(bytes_of_thread), control_(control), refiners_(thread_count()) {
+      : TimedIslands(control),
+        targets(space),
+        space_(space),
+        bytes_of_thread_(bytes_of_thread),
+        refiners_(thread_count()) {
     for (const SecretId secret : targets.dimensions) {
       alternatives_.push_back(possible_victims(space, secret));
       if (alternatives_.back().empty()) alternatives_.back().push_back(any_label);
@@ -33,21 +34,16 @@ class HidingIslands : public IslandProblem {
   }
   Refiner& refiner(int thread) {
     if (!refiners_[thread]) {
-      refiners_[thread] = std::make_unique<Refiner>(space_, targets, bytes_of_thread_,
-                                                    [this] { return is_late() ? Urgency::stop : control_.urgency(); });
+      refiners_[thread] = std::make_unique<Refiner>(space_, targets, bytes_of_thread_, [this] { return urgency(); });
     }
     return *refiners_[thread];
   }
 
   const Targets targets;
-  bool may_give_up = false;  // when time is up: there is a plan already, or a quicker way to one
 
  private:
-  bool is_late() const { return may_give_up && control_.urgency() != Urgency::none; }
-
   const SearchSpace& space_;
   std::size_t bytes_of_thread_;
-  const SearchControl& control_;
   std::vector<std::vector<Label>> alternatives_;
   std::vector<std::unique_ptr<Refiner>> refiners_;
 };
@@ -110,63 +106,6 @@ FirstPlan first_plan(const Communicator& ranks, const HidingProblem& problem, co
   return first;
 }
 
-// The work follows from that of one decoding: many for a small problem, and fewer as each takes longer. More effort
-// buys more groups of islands, side by side.
-IslandPlan plan_islands(const SearchSettings& settings, Count decoding, PoolSearch search, std::uint64_t seed) {
-  constexpr double most_groups = 64;
-  constexpr double greatest_effort = 1e6;
-  constexpr double longest_search = 12;         // in units of the usual work
-  constexpr double decodings_of_agent = 1.5;    // in its first generation, at least
-  constexpr double decodings_of_island = 0.25;  // in any generation, if that leaves enough generations
-  constexpr double fewest_decodings = 4;
-  constexpr Count fewest_generations = 6;
-  constexpr Count fewest_agents = 4;
-  const auto unit = double(std::max<Count>(1, decoding));
-  const auto usual = double(settings.usual_work);
-  const double wanted =
-      std::min(double(settings.least_decodings) * unit, std::max(longest_search * usual, fewest_decodings * unit));
-  const double work_of_effort = settings.work > 0
-                                    ? double(settings.work) * unit
-                                    : std::min(std::max(usual, wanted), double(settings.most_decodings) * unit);
-  const double effort = std::min(search.effort, greatest_effort);
-  const double groups = std::min(std::ceil(effort), most_groups);
-  const double work = work_of_effort * (effort < 1 || effort > most_groups ? effort / groups : 1);
-  const Count generations = std::clamp(Count(work / unit / decodings_of_island / double(settings.islands)),
-                                       std::min(fewest_generations, settings.generations), settings.generations);
-  const double work_of_generation = work / double(generations);
-  return {.breed = search.breed,
-          .groups = Count(groups),
-          .islands_of_group = settings.islands,
-          .generations = generations,
-          .work_of_island = Count(work_of_generation / double(settings.islands)),
-          .first_agents = std::min(std::max(Count(work_of_generation / unit / decodings_of_agent), fewest_agents),
-                                   settings.population),
-          .last_agents = settings.last_population,
-          .narrowed_at = settings.narrowed_at,
-          .seed = seed};
-}
-
-// Under a time limit the generations get less work, so that the search still ends with a sharp cost.
-void evolve(SearchControl& control, HidingIslands& islands, IslandPlan plan, const Agent& first,
-            Population& population) {
-  constexpr Count tries_without_plan = 2;
-  const auto full_work = double(plan.work_of_island);
-  double seconds_left = control.seconds_left();
-  while (population.generation < plan.generations) {
-    islands.may_give_up = population.best.is_valid();
-    if (islands.may_give_up ? seconds_left <= 0 : population.generation >= tries_without_plan) return;
-    advance_generation(
-        control.ranks(), islands, plan, first, [&] { return control.is_stop_asked(); }, population);
-    control.advance(double(population.generation) / double(plan.generations));
-    control.offer_checkpoint();
-    const double seconds_before = std::exchange(seconds_left, control.seconds_left());
-    if (!std::isfinite(seconds_left) || population.generation == plan.generations) continue;
-    const double affordable =
-        seconds_left / double(plan.generations - population.generation) / (seconds_before - seconds_left + 1e-6);
-    plan.work_of_island = Count(std::clamp(affordable * double(plan.work_of_island), 1.0, std::max(1.0, full_work)));
-  }
-}
-
 void find_obstacle(const SearchSpace& space, HidingIslands& islands, PoolOutcome& outcome) {
   Refiner refiner(space, islands.targets, std::size_t{64} << 20, [] { return Urgency::none; });
   outcome.is_cramped = refiner.decode_part(std::vector(space.ledger.secrets.size(), true), 0).has_value();
@@ -187,7 +126,9 @@ PoolOutcome search_pool(SearchControl& control, const HidingProblem& problem, co
   std::size_t bytes_of_thread = 0;
   ranks.agree([&] { bytes_of_thread = memory_of_thread(problem, space); });
   HidingIslands islands(space, bytes_of_thread, control);
-  check_saved_search(population, space, islands.alternatives(), search.breed);
+  check_saved_search(
+      population, [&](const Agent& agent) { return fits(unpacked_plan(agent.solution), space); },
+      islands.alternatives(), search.breed);
   // A stop that comes during the decoding cuts it short.
   islands.may_give_up = search.has_guards;
   const FirstPlan first = first_plan(ranks, problem, space.settings, islands);

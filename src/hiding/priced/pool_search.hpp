@@ -1,16 +1,9 @@
 #pragma once
 
+#include "hiding/priced/evolution.hpp"
 #include "hiding/priced/refiner.hpp"
-#include "hiding/priced/search_control.hpp"
 
 namespace ruleveil::priced {
-
-struct PoolSearch {
-  Breeding breed = breed_cuckoos;
-  double effort = 1;
-  double share = 1;         // of the time that is left
-  bool has_guards = false;  // if so, the caller can try again without them
-};
 
 struct PoolOutcome {
   Agent best;  // not valid if there is no plan

@@ -5,6 +5,7 @@
 #include "hiding/priced/bulk.hpp"
 #include "hiding/priced/clashes.hpp"
 #include "hiding/priced/pool_search.hpp"
+#include "hiding/swaps/swap_search.hpp"
 
 namespace ruleveil::priced {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 constexpr int most_bulk_rounds = 64;
 constexpr double effort_on_sample = 0.25;  // fixed, so that more effort begins with the same search
 constexpr double time_on_sample = 0.2;
+constexpr double time_on_default_swaps = 0.7;
 
 // A ledger that leaves too little room can block every plan, so a failed search is tried again with more.
 constexpr std::array<Room, 4> rooms = {{{}, {0.45, 8}, {0.2, 64}, {0.2, 1'000'000, false}}};
@@ -73,11 +75,7 @@ class Attempt {
       if (merit[merit_broken_keeps] > 0) continue;
       account.convergence.push_back({generation, merit[merit_side_effects], merit[merit_edits] + bulk_edits});
     }
-    if (ledger_.is_sample)
-      account.notes.emplace_back(
-          "the rules were too many to track, so the search weighed a sample of them; the figures are exact");
-    if (found.ran_over)
-      account.notes.emplace_back("the first valid plan took longer than --time-limit, and was not improved");
+    add_search_notes(ledger_.is_sample, found.ran_over, account);
     return outcome;
   }
 
@@ -138,14 +136,8 @@ Outcome search_with(Context& context, EditKinds kinds, double share_of_time) {
   return outcome;
 }
 
-}  // namespace
-
-HidingPlan plan_by_prices(Runtime& runtime, const HidingProblem& problem, Breeding breed) {
-  if (problem.edits == EditKinds::replace && problem.columns.names.empty()) {
-    throw input_error("--edits replace needs a table, whose columns say what may replace a cell; use remove or both");
-  }
-  Context context{
-      problem, settings_of(problem.request), rules_to_keep(runtime.ranks, problem), {runtime, problem}, breed};
+HidingPlan plan_single_edits(Context& context) {
+  const HidingProblem& problem = context.problem;
   const bool tries_both = problem.edits == EditKinds::both;
   Outcome outcome = search_with(context, problem.edits, tries_both ? 0.5 : 1);
   // A wider choice of edits does not make a search better, so `both` is held against removal alone.
@@ -156,6 +148,31 @@ HidingPlan plan_by_prices(Runtime& runtime, const HidingProblem& problem, Breedi
   }
   if (outcome.failure) throw Error(*outcome.failure);
   return std::move(outcome.plan);
+}
+
+}  // namespace
+
+HidingPlan plan_by_prices(Runtime& runtime, const HidingProblem& given, Breeding breed) {
+  if (given.edits == EditKinds::replace && given.columns.names.empty()) {
+    throw input_error(
+        "--edits replace needs a table, whose columns say what may replace a cell; use remove, both or swap");
+  }
+  const HidingRequest& request = given.request;
+  HidingProblem problem = given;
+  Context context{problem, settings_of(request), rules_to_keep(runtime.ranks, problem), {runtime, problem}, breed};
+  if (problem.edits != EditKinds::swap && !request.erase) return plan_single_edits(context);
+  const bool may_replace = !request.edits && !request.erase;
+  try {
+    return swaps::plan_swaps(context.control, problem, context.settings, context.kept, breed,
+                             may_replace ? time_on_default_swaps : 1);
+  } catch (const Error& error) {
+    if (!may_replace || error.status() != ExitStatus::rule_visible) throw;
+  }
+  // This search can also let a second cell follow the first.
+  problem.edits = EditKinds::replace;
+  HidingPlan plan = plan_single_edits(context);
+  plan.account.notes.emplace_back("swaps could not hide the secrets, so cells were replaced, and their totals moved");
+  return plan;
 }
 
 }  // namespace ruleveil::priced

@@ -13,7 +13,15 @@ constexpr Count most_of_anything = Count{1} << 48;
 
 bool is_possible(const Merit& merit) { return are_counts(merit, most_of_anything); }
 
-// Its edits must be open to the pool's rows.
+bool has_shape(const std::vector<std::vector<double>>& points, std::size_t agents, std::size_t weights) {
+  const auto is_tame = [](double weight) { return std::abs(weight) < double(most_of_anything); };
+  return points.size() == agents && std::ranges::all_of(points, [&](const std::vector<double>& point) {
+           return point.size() == weights && std::ranges::all_of(point, is_tame);
+         });
+}
+
+}  // namespace
+
 bool fits(const Plan& plan, const SearchSpace& space) {
   const EditableItems& editable = space.policy.editable;
   std::vector<Count> unedited = space.pool.classes.counts;
@@ -33,34 +41,22 @@ bool fits(const Plan& plan, const SearchSpace& space) {
   return true;
 }
 
-bool fits(const Agent& agent, const SearchSpace& space) {
-  return !agent.is_valid() ||
-         (is_possible(agent.merit) && !std::isnan(agent.cost) && fits(unpacked_plan(agent.solution), space));
-}
-
-bool has_shape(const std::vector<std::vector<double>>& points, std::size_t agents, std::size_t weights) {
-  const auto is_tame = [](double weight) { return std::abs(weight) < double(most_of_anything); };
-  return points.size() == agents && std::ranges::all_of(points, [&](const std::vector<double>& point) {
-           return point.size() == weights && std::ranges::all_of(point, is_tame);
-         });
-}
-
-}  // namespace
-
-void check_saved_search(const Population& population, const SearchSpace& space,
+void check_saved_search(const Population& population, const std::function<bool(const Agent&)>& has_fitting_solution,
                         const std::vector<std::vector<Label>>& alternatives, Breeding breed) {
   std::size_t weights = 0;
   for (const std::vector<Label>& labels : alternatives) weights += labels.size();
+  const auto is_fit = [&](const Agent& agent) {
+    return !agent.is_valid() || (is_possible(agent.merit) && !std::isnan(agent.cost) && has_fitting_solution(agent));
+  };
   const auto is_sound_agent = [&](const Agent& agent) {
-    return fits(agent, space) && (!agent.is_valid() || agent.labels.size() == alternatives.size());
+    return is_fit(agent) && (!agent.is_valid() || agent.labels.size() == alternatives.size());
   };
   const auto is_sound_group = [&](const Group& group) {
     const std::size_t masses = breed == breed_masses ? group.agents.size() : 0;
     return std::ranges::all_of(group.agents, is_sound_agent) && has_shape(group.swarm.positions, masses, weights) &&
            has_shape(group.swarm.velocities, masses, weights);
   };
-  if (population.generation >= 0 && fits(population.best, space) &&
-      std::ranges::all_of(population.groups, is_sound_group) &&
+  if (population.generation >= 0 && is_fit(population.best) && std::ranges::all_of(population.groups, is_sound_group) &&
       std::ranges::all_of(population.history, is_possible, &Milestone::merit)) {
     return;
   }

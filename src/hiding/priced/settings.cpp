@@ -31,6 +31,12 @@ constexpr Setting<Count> whole_numbers[] = {
     {"later-breadth", &SearchSettings::later_breadth, 1, 1'000'000},
     {"shortlist", &SearchSettings::shortlist, 1, 10'000},
     {"move-breadth", &SearchSettings::move_breadth, 1, 1'000'000},
+    {"rows-of-swap", &SearchSettings::rows_of_swap, 1, 1'000'000},
+    {"partners-of-item", &SearchSettings::partners_of_item, 1, 1'000'000},
+    {"partners-of-cell", &SearchSettings::partners_of_cell, 1, 1'000'000},
+    {"neighbours", &SearchSettings::neighbours, 1, 1'000'000},
+    {"likeness", &SearchSettings::likeness, 0, 1'000'000},
+    {"least-swap-decodings", &SearchSettings::least_swap_decodings, 1, 1'000'000},
 };
 
 constexpr Setting<double> numbers[] = {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "parallel/sums.hpp"
 #include "parallel/threads.hpp"
 
 namespace ruleveil::priced {
@@ -47,9 +48,7 @@ std::vector<Count> LengthMarkers::count_by_stratum(const Communicator& ranks, co
       for (const Entry itemset : found) ++by_thread[thread][itemset * strata + stratum_of(rows[row].size())];
     }
   });
-  for (const auto& counts : by_thread) std::ranges::transform(total, counts, total.begin(), std::plus<>());
-  ranks.sum(total);
-  return total;
+  return sum_over_threads_and_ranks(ranks, std::move(by_thread));
 }
 
 std::vector<Balance> balances_of_lengths(std::span<const Count> by_stratum, Count debt) {

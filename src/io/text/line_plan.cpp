@@ -1,6 +1,7 @@
 #include "io/text/line_plan.hpp"
 
 #include "io/text/line_holders.hpp"
+#include "io/text/line_requests.hpp"
 
 // The rank that owns an order fetches its lines from the ranks that hold them, edits it, and sends the changes back.
 namespace ruleveil::text {
@@ -23,49 +24,24 @@ std::vector<Count> lines_of_order(const Orders& orders, Count order) {
   return lines;
 }
 
-void pack(const OrderLine& line, ByteWriter& packed) { packed.put(line.line).put(line.text).put(line.items); }
-
-std::vector<OrderLine> unpack_lines(const std::string& packed) {
-  std::vector<OrderLine> lines;
-  for (ByteReader reader(packed, "a message"); !reader.at_end();) {
-    lines.push_back({reader.get<Count>(), reader.get<std::string>(), reader.get<std::vector<FoundItem>>()});
-  }
-  return lines;
-}
-
 // The lines of the edited orders, sorted.
 std::vector<OrderLine> fetch_lines(const Communicator& ranks, const TextOrigin& origin, const ItemNames& names,
-                                   const LineHolders& holders, const std::vector<Edit>& edits) {
-  struct Request {
-    Count line = 0;
-    Count owner = 0;
-  };
-  std::vector<std::vector<Request>> outgoing(ranks.size());
+                                   const std::vector<Edit>& edits) {
+  std::vector<Count> numbers;
   for (std::size_t next = 0; next < edits.size(); next += with_key(edits, &Edit::row, edits[next].row).size()) {
-    for (const Count line : lines_of_order(origin.orders, edits[next].row)) {
-      outgoing[holders.of(line)].push_back({line, ranks.rank()});
-    }
+    std::ranges::copy(lines_of_order(origin.orders, edits[next].row), std::back_inserter(numbers));
   }
-  std::vector<Request> requests;
-  for (const auto& incoming : ranks.exchange(std::move(outgoing)))
-    requests.insert(requests.end(), incoming.begin(), incoming.end());
-  std::sort(requests.begin(), requests.end(), [](const auto& one, const auto& other) { return one.line < other.line; });
-  const std::string found = visit_rows(ranks, origin, names, [&](RowWalker& walker, ByteWriter& findings) {
-    const Count line = origin.first_row + walker.row();
-    if (with_key(requests, &Request::line, line).empty()) return;
+  std::ranges::sort(numbers);
+  const auto read = [](RowWalker& walker, ByteWriter& answer) {
     const std::span<const FoundItem> items = walker.items();
-    pack({line, std::string(walker.record().raw), {items.begin(), items.end()}}, findings);
-  });
-  std::vector<std::string> answers(ranks.size());
-  auto request = requests.begin();
-  for (const OrderLine& line : unpack_lines(found)) {
-    ByteWriter packed;
-    pack(line, packed);
-    answers[request++->owner] += packed.bytes();
+    answer.put(std::string(walker.record().raw)).put(std::vector(items.begin(), items.end()));
+  };
+  std::vector<OrderLine> lines;
+  for (const std::string& answer : ask_of_lines(ranks, origin, names, numbers, read)) {
+    ByteReader reader(answer, "a message");
+    lines.push_back({numbers[lines.size()], reader.get<std::string>(), reader.get<std::vector<FoundItem>>()});
   }
-  std::string all;
-  for (const std::string& incoming : ranks.exchange(std::move(answers))) all += incoming;
-  return unpack_lines(all);
+  return lines;
 }
 
 // Whether an edit does more than take lines out.
@@ -97,7 +73,7 @@ std::vector<LineChange> plan_lines(const Communicator& ranks, const TextOrigin& 
   const LineHolders holders(ranks, origin.first_row);
   const OrderEditor editor{origin, carried, precedent, lines_are_scattered(ranks, orders)};
   const bool rewrites = rewrites_lines(origin.shape, carried, precedent);
-  const auto fetched = rewrites ? fetch_lines(ranks, origin, names, holders, edits) : std::vector<OrderLine>();
+  const auto fetched = rewrites ? fetch_lines(ranks, origin, names, edits) : std::vector<OrderLine>();
   const auto changes_of = [&](std::span<const Edit> of_order) {
     if (!rewrites) return removed_lines(orders, of_order);
     std::vector<OrderLine> lines;

@@ -72,8 +72,7 @@ std::vector<EditedList> edit_lists(const Shape& shape, const Precedent& preceden
     if (entry.place != no_place) list = sources[entry.place].first;
     const std::string_view own = entry.place == no_place ? "" : texts[list].pass(sources[entry.place].second);
     if (entry.item == no_item) continue;
-    Random random = precedent.random_for(global_row, entry.item);
-    texts[list].append(entry.added ? precedent.donor(entry.item, random).text : own);
+    texts[list].append(entry.added ? precedent.donor_for(global_row, entry.item).text : own);
     edited[list].items.push_back({.item = entry.item});
   }
   const auto is_same = [](const FoundItem& one, const FoundItem& other) { return one.item == other.item; };

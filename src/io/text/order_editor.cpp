@@ -33,18 +33,26 @@ bool have_like_signs(const CarriedColumns& carried, const Line& one, const Line&
   return true;
 }
 
-// The order's own cells come from its first line. The others come from a real line of the item that stands nearby in
-// the file, since prices change, and that is a return only if the order is one.
-Draft new_line(const OrderEditor& editor, const OrderLine& first, const Line& host, Item item, Random& random) {
-  const Shape& shape = editor.origin.shape;
-  Draft draft{{.text = first.text}};
-  for (int draw = 0; draw < most_donor_draws && (draw == 0 || !have_like_signs(editor.carried, host, draft.line));
-       ++draw) {
+Line line_from(const Shape& shape, const Donor& donor, Item item) {
+  return line_of(shape, first_record(donor.text, shape.dialect), std::array{FoundItem{donor.cell, item}});
+}
+
+// A real line of the item that stands nearby in the file, since prices change, and that is a return only if the order
+// is one.
+const Donor& draw_donor(const OrderEditor& editor, const OrderLine& first, const Line& host, Item item,
+                        Random& random) {
+  for (int draw = 1;; ++draw) {
     const Donor& donor =
         editor.scattered ? editor.precedent.donor(item, random) : editor.precedent.donor_near(item, first.line, random);
-    draft.line = line_of(shape, first_record(donor.text, shape.dialect), std::array{FoundItem{donor.cell, item}});
-    draft.change.line = donor.row;
+    if (draw == most_donor_draws || have_like_signs(editor.carried, host, line_from(editor.origin.shape, donor, item)))
+      return donor;
   }
+}
+
+// The order's own cells come from its first line, and the others from the donor.
+Draft new_line(const OrderEditor& editor, const OrderLine& first, const Line& host, Item item, const Donor& donor) {
+  const Shape& shape = editor.origin.shape;
+  Draft draft{{.line = donor.row, .text = first.text}, line_from(shape, donor, item)};
   for (std::size_t column = 0; column < shape.columns.size(); ++column) {
     if (editor.carried[column].scope != Scope::line) draft.line.cells[column] = host.cells[column];
     if (!editor.carried[column].names_line) continue;
@@ -126,9 +134,13 @@ std::vector<Draft> draft_lines(const OrderEditor& editor, Count order, const std
     if (entry.is_kept()) drafts.push_back(kept_line(lines[entry.place], before[entry.place]));
     if (!entry.added) continue;
     Random random = editor.precedent.random_for(~order, entry.item);
-    Draft draft = new_line(editor, lines.front(), before.front(), entry.item, random);
-    place_new_line(editor, drafts, lines.front().line, random, draft.change);
-    drafts.push_back(std::move(draft));
+    std::span<const Donor> donors = editor.precedent.moved_to(order, entry.item);
+    if (donors.empty()) donors = {&draw_donor(editor, lines.front(), before.front(), entry.item, random), 1};
+    for (const Donor& donor : donors) {
+      Draft draft = new_line(editor, lines.front(), before.front(), entry.item, donor);
+      place_new_line(editor, drafts, lines.front().line, random, draft.change);
+      drafts.push_back(std::move(draft));
+    }
   }
   return drafts;
 }

@@ -15,13 +15,17 @@ constexpr Count most_donors = 1 << 16;
 constexpr Count donors_an_addition = 4;
 constexpr Count near_donors = 8;
 
-std::string donor_text(const Shape& shape, const Record& record, const FoundItem& found) {
-  const Cell& cell = record.cells[found.cell];
-  if (!shape.holds_lists(found.cell)) return std::string(shape.layout == Layout::order_lines ? record.raw : cell.raw);
-  std::string scratch;
-  CellList list;
-  parse_list(value_of(cell, shape.dialect, scratch), shape.lists.split, list);
-  return std::string(list.elements.at(found.element).raw);
+// Some files have sorted transactions among unsorted ones, or sorted but for a few items. Chance seldom gives these.
+bool is_mostly_sorted(const std::vector<Entry>& entries) {
+  Count rises = 0;
+  Count falls = 0;
+  Item last = no_item;
+  for (const Entry& entry : entries) {
+    if (entry.item == no_item) continue;
+    if (last != no_item) ++(last <= entry.item ? rises : falls);
+    last = entry.item;
+  }
+  return rises >= 3 + 3 * falls;
 }
 
 }  // namespace
@@ -43,6 +47,7 @@ Precedent::Precedent(const Communicator& ranks, const TextOrigin& origin, const 
   }
   order_bits_.resize(bits / 64 + 1);
   survey(ranks, origin, names);
+  moved_ = fetch_moved_items(ranks, origin, names, release.first_row, edits);
   for (Count order = 0; order < origin.orders.items.size() && !has_lists; ++order) observe(origin.orders.items[order]);
   ranks.bitwise_or(order_bits_);
 }
@@ -108,6 +113,17 @@ void Precedent::observe(std::span<const Item> sequence) {
   }
 }
 
+std::span<const Donor> Precedent::moved_to(Count global_row, Item item) const {
+  const auto found = moved_.find({global_row, item});
+  return found == moved_.end() ? std::span<const Donor>() : found->second;
+}
+
+const Donor& Precedent::donor_for(Count global_row, Item item) const {
+  if (const std::span<const Donor> moved = moved_to(global_row, item); !moved.empty()) return moved.front();
+  Random random = random_for(global_row, item);
+  return donor(item, random);
+}
+
 const Donor& Precedent::donor(Item item, Random& random) const {
   const std::vector<Donor>& donors = added_.at(item).donors;
   return donors.at(random.below(donors.size()));
@@ -131,12 +147,13 @@ bool Precedent::seen_together(Item added, Item other) const {
 std::vector<std::size_t> Precedent::best_slots(const std::vector<Entry>& entries, Item item) const {
   const std::size_t first_bit = added_.at(item).first_bit;
   std::vector<std::size_t> best{0};
+  const bool goes_by_name = !seen(0) || is_mostly_sorted(entries);
   int score = 0;
   int best_score = 0;
   for (std::size_t slot = 1; slot <= entries.size(); ++slot) {
     if (const Item other = entries[slot - 1].item; other != no_item) {
       const std::size_t bit = first_bit + 2 * std::size_t(other);
-      score += seen(0) ? int(seen(bit)) - int(seen(bit + 1)) : other < item ? 1 : -1;
+      score += !goes_by_name ? int(seen(bit)) - int(seen(bit + 1)) : other < item ? 1 : -1;
     }
     if (score > best_score) best.clear();
     if (score >= best_score) best.push_back(slot);

@@ -1,17 +1,9 @@
 #pragma once
 
 #include "core/random.hpp"
-#include "io/text/row_walker.hpp"
-#include "ruleveil/edit.hpp"
+#include "io/text/donors.hpp"
 
 namespace ruleveil::text {
-
-// A real occurrence of an item: its element of a list, else its cell, or its whole line in the long layout.
-struct Donor {
-  Count row = 0;  // global
-  std::size_t cell = 0;
-  std::string text;
-};
 
 inline constexpr std::size_t no_place = std::string::npos;
 
@@ -40,11 +32,15 @@ class Precedent {
   // Choices for one addition. They depend on all the edits, so a recipient cannot work them out.
   Random random_for(Count global_row, Item item) const { return Random({key_, std::uint64_t(global_row), item}); }
 
+  // The occurrences that move to this row; none if the item is added without a move.
+  std::span<const Donor> moved_to(Count global_row, Item item) const;
+  // The occurrence that moves to this row, or else any.
+  const Donor& donor_for(Count global_row, Item item) const;
   const Donor& donor(Item item, Random& random) const;
   // One of those that stand nearest to that global row.
   const Donor& donor_near(Item item, Count row, Random& random) const;
 
-  // A transaction's items, in the file's order, after its edits. An added item goes in sorted place if all rows are
+  // A transaction's items, in the file's order, after its edits. An added item goes in sorted place if the row is
   // sorted by name, and otherwise in a place that contradicts least of the order that the original keeps between the
   // item and each other one. Among those it prefers the place of a removed item.
   std::vector<Entry> edited(Count global_row, std::span<const Item> sequence, std::span<const Edit> edits) const;
@@ -67,6 +63,7 @@ class Precedent {
 
   std::uint64_t key_ = 0;
   std::unordered_map<Item, Added> added_;
+  MovedItems moved_;
   std::vector<std::uint64_t> order_bits_;  // bit 0: some row is not sorted by name
 };
 

@@ -120,10 +120,7 @@ class EditedRow {
   }
 
  private:
-  const Donor& donor_of(Item item) const {
-    Random random = editor_.precedent.random_for(row_, item);
-    return editor_.precedent.donor(item, random);
-  }
+  const Donor& donor_of(Item item) const { return editor_.precedent.donor_for(row_, item); }
 
   // Of an added item.
   bool is_listed(Item item) const { return shape_.holds_lists(donor_of(item).cell); }

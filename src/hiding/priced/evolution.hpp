@@ -1,0 +1,40 @@
+#pragma once
+
+#include "hiding/priced/search_control.hpp"
+#include "search/islands.hpp"
+
+// Running the generations of any search for edits, within its budget and its time.
+namespace ruleveil::priced {
+
+struct PoolSearch {
+  Breeding breed = breed_cuckoos;
+  double effort = 1;
+  double share = 1;         // of the time that is left
+  bool has_guards = false;  // if so, the caller can try again without them
+};
+
+class TimedIslands : public IslandProblem {
+ public:
+  explicit TimedIslands(const SearchControl& control) : control_(control) {}
+
+  bool may_give_up = false;  // when time is up: there is a plan already, or a quicker way to one
+
+ protected:
+  bool is_late() const { return may_give_up && control_.urgency() != Urgency::none; }
+  Urgency urgency() const { return is_late() ? Urgency::stop : control_.urgency(); }
+
+ private:
+  const SearchControl& control_;
+};
+
+// The work follows from that of one decoding: many for a small problem, and fewer as each takes longer. More effort
+// buys more groups of islands, side by side.
+IslandPlan plan_islands(const SearchSettings& settings, Count decoding, PoolSearch search, std::uint64_t seed);
+
+// Runs the generations that the population has not had yet. Collective.
+void evolve(SearchControl& control, TimedIslands& islands, IslandPlan plan, const Agent& first, Population& population);
+
+// Says where a search had to cut a corner.
+void add_search_notes(bool has_sampled_rules, bool ran_over, MethodAccount& account);
+
+}  // namespace ruleveil::priced

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "hiding/swaps/swap_policy.hpp"
+
+namespace ruleveil::swaps {
+
+// Deals the items out anew among a pool's rows of like length, which leaves all their ties to chance at once. Any
+// smaller change would leave an item's closest partners at the top of its list. The edits have the data's row numbers.
+std::vector<Edit> shuffle_items(const RowPool& pool, const SwapPolicy& policy, ItemSpan items, std::uint64_t key);
+
+}  // namespace ruleveil::swaps

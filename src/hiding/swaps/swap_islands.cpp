@@ -1,0 +1,144 @@
+#include "hiding/swaps/swap_islands.hpp"
+
+#include <algorithm>
+
+#include "hiding/priced/refiner.hpp"
+#include "hiding/priced/saved_search.hpp"
+#include "hiding/swaps/swap_refiner.hpp"
+#include "parallel/threads.hpp"
+
+namespace ruleveil::swaps {
+namespace {
+
+class SwapIslands : public priced::TimedIslands {
+ public:
+  SwapIslands(const SwapSpace& space, const Dimensions& dimensions, const priced::SearchControl& control)
+      : TimedIslands(control), space_(space), dimensions_(dimensions), refiners_(thread_count()) {}
+
+  const std::vector<std::vector<Label>>& alternatives() const override { return dimensions_.alternatives; }
+  IslandResult refine(const Offspring& offspring, const Stage& stage, bool for_merging, std::uint64_t key,
+                      int thread) override {
+    return is_late() ? IslandResult() : refiner(thread).refine(offspring, stage, for_merging, key);
+  }
+  IslandResult merge(std::span<const IslandResult> results, const Stage& stage, std::uint64_t key,
+                     int thread) override {
+    return is_late() ? IslandResult() : refiner(thread).merge(results, stage, key);
+  }
+  SwapRefiner& refiner(int thread) {
+    if (!refiners_[thread])
+      refiners_[thread] = std::make_unique<SwapRefiner>(space_, dimensions_, [this] { return urgency(); });
+    return *refiners_[thread];
+  }
+
+ private:
+  const SwapSpace& space_;
+  const Dimensions& dimensions_;
+  std::vector<std::unique_ptr<SwapRefiner>> refiners_;
+};
+
+struct FirstPlan {
+  Agent agent;
+  Count work = 0;
+  std::vector<GoalId> stuck_on;  // one at most
+  std::vector<double> owed;      // by tie
+};
+
+// Each rank would hurry by its own clock, so the root decodes for all.
+FirstPlan first_plan(const Communicator& ranks, const SwapSpace& space, SwapIslands& islands, bool goes_on_if_stuck) {
+  ByteWriter writer;
+  ranks.on_root([&] {
+    SwapRefiner& refiner = islands.refiner(0);
+    refiner.decode_afresh(hash_with(space.problem.private_key, space.pool.rows.items.size()), goes_on_if_stuck);
+    std::vector<double> owed(space.ties.size());
+    for (GoalId tie = 0; tie < owed.size(); ++tie) owed[tie] = refiner.state().rows_owed(tie);
+    const std::optional<GoalId> stuck_on = refiner.stuck_on();
+    writer.put(refiner.state().work()).put(stuck_on ? std::vector{*stuck_on} : std::vector<GoalId>()).put(owed);
+    put_agent(writer, refiner.agent());
+  });
+  std::string bytes = writer.bytes();
+  ranks.broadcast(bytes);
+  ByteReader reader(bytes, "the first plan");
+  FirstPlan first{.work = reader.get<Count>(),
+                  .stuck_on = reader.get<std::vector<GoalId>>(),
+                  .owed = reader.get<std::vector<double>>()};
+  first.agent = get_agent(reader);
+  return first;
+}
+
+// Later plans need only do as well by each tie as the first did.
+std::vector<TieGoal> within_reach(std::vector<TieGoal> ties, const std::vector<double>& owed) {
+  constexpr double rounding = 1e-6;
+  for (GoalId tie = 0; tie < ties.size(); ++tie) {
+    if (owed[tie] > 0) ties[tie].most += owed[tie] + rounding;
+    if (owed[tie] < 0) ties[tie].least += owed[tie] - rounding;
+  }
+  return ties;
+}
+
+// A decoding of swaps weighs many more rows than one of removals, so fewer are bought.
+IslandPlan plan_for(priced::SearchSettings settings, Count decoding, priced::PoolSearch search, std::uint64_t seed) {
+  settings.least_decodings = settings.least_swap_decodings;
+  if (decoding > settings.usual_work / 4) settings.population = std::min<Count>(settings.population, 3);
+  return priced::plan_islands(settings, decoding, search, seed);
+}
+
+}  // namespace
+
+SwapOutcome search_swaps(priced::SearchControl& control, const SwapSpace& space, SwapSearch search) {
+  const Communicator& ranks = control.ranks();
+  ranks.agree([&] {
+    space.problem.request.limits.check_memory(
+        Count(space.ledger.bytes() + thread_count() * priced::Objective::bytes_for(space.ledger)));
+  });
+  Population& population = control.begin_search(search.pool.share);
+  std::vector<TieGoal> ties = space.ties;
+  const SwapSpace reachable{space.problem, space.settings, space.ledger, space.policy,
+                            space.counts,  ties,           space.pool,   space.index};
+  const Dimensions dimensions(space);
+  const auto fits = [&](const Agent& agent) {
+    const std::size_t goals = ties.empty() ? space.ledger.secrets.size() : ties.size();
+    return std::ranges::all_of(swaps_of(agent), [&](const Swap& swap) { return swap.goal < goals; });
+  };
+  priced::check_saved_search(population, fits, dimensions.alternatives, search.pool.breed);
+  SwapIslands islands(reachable, dimensions, control);
+  const FirstPlan first = first_plan(ranks, space, islands, search.may_fall_short);
+  control.offer_checkpoint();
+  ties = within_reach(std::move(ties), first.owed);
+
+  SwapOutcome outcome{.ran_over = control.has_run_over()};
+  if (!first.stuck_on.empty()) outcome.stuck_on = first.stuck_on.front();
+  if (!population.best.is_valid()) {
+    population.best = first.agent;
+    population.history.push_back({0, first.agent.merit});
+  }
+  const Merit& merit = first.agent.merit;
+  const bool has_room =
+      merit[priced::merit_broken_keeps] > 0 || double(merit[priced::merit_cost]) > space.ledger.rules.settled;
+  if (search.is_improved && has_room && (!outcome.stuck_on || !ties.empty())) {
+    priced::evolve(control, islands, plan_for(space.settings, first.work, search.pool, space.problem.private_key),
+                   first.agent, population);
+  }
+  const std::vector<Swap> best = swaps_of(population.best);
+  ranks.on_root([&] {
+    SwapState& state = islands.refiner(0).state();
+    state.restart(best, 1);
+    outcome.edits = state.edits();
+  });
+  outcome.last_resorts = std::ranges::count_if(best, [&](const Swap& swap) { return is_last_resort(space, swap); });
+  outcome.history = population.history;
+  return outcome;
+}
+
+std::vector<Edit> decode_pool(const priced::SearchControl& control, const SwapSpace& space, std::uint64_t key) {
+  const Dimensions dimensions(space);
+  SwapRefiner refiner(space, dimensions, [&] { return control.urgency(); });
+  refiner.decode_afresh(key, true);
+  // Whether only a change of totals will do is for the search of a larger pool to say.
+  SwapState& state = refiner.state();
+  for (std::size_t place = state.swaps().size(); place-- > 0;) {
+    if (is_last_resort(space, state.swaps()[place])) state.undo(place);
+  }
+  return state.edits();
+}
+
+}  // namespace ruleveil::swaps

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "hiding/priced/search_control.hpp"
+
+namespace ruleveil::swaps {
+
+// Hides the secrets by swaps, or erases them by any kind of edit. It takes this share of the time that is left, and
+// throws a hiding_error if it finds no plan. `kept` are the rules that must survive. Collective.
+HidingPlan plan_swaps(priced::SearchControl& control, const HidingProblem& problem,
+                      const priced::SearchSettings& settings, const std::vector<Rule>& kept, Breeding breed,
+                      double share_of_time);
+
+}  // namespace ruleveil::swaps

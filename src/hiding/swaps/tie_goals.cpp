@@ -1,0 +1,167 @@
+#include "hiding/swaps/tie_goals.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "core/random.hpp"
+#include "hiding/row_classes.hpp"
+
+namespace ruleveil::swaps {
+namespace {
+
+// All in standard errors.
+constexpr double widest_bound = 2.75;  // within that of the ten strongest ties, whichever they are
+constexpr double safety = 0.1;
+constexpr double leeway = 0.3;  // around a drawn place
+
+constexpr double least_width_in_rows = 1.2;  // so that a whole number of rows lies within
+constexpr double outliers_left = 0.7;        // of those that are allowed
+
+// Twelve even draws add up to a normal one closely enough, and to the same on every machine.
+double normal_within(double bound, Random& random) {
+  constexpr int terms = 12;
+  while (true) {
+    double sum = -terms / 2.0;
+    for (int term = 0; term < terms; ++term) sum += random.uniform();
+    if (std::abs(sum) <= bound) return sum;
+  }
+}
+
+// The other side's share of the rows, in the strata in which the tie is edited.
+void set_weights(const TieCounts& counts, std::size_t tie, TieGoal& goal) {
+  double total = 0;
+  for (Count stratum = 0; stratum < counts.strata(); ++stratum) {
+    const TieCounts::Cell& cell = counts.at(tie, stratum);
+    if (cell.rows == 0) continue;
+    const auto rows = double(cell.rows);
+    const double weight = double(cell.both) + double(cell.first) * double(cell.second) / rows;
+    goal.of_first += weight * double(cell.second) / rows;
+    goal.of_second += weight * double(cell.first) / rows;
+    total += weight;
+  }
+  if (total == 0) return;
+  goal.of_first /= total;
+  goal.of_second /= total;
+}
+
+// A stratum with ten times the rows that chance gives must lose nine in ten, and one with twice as many only half.
+std::vector<float> readiness_of(const TieCounts& counts, std::size_t tie) {
+  constexpr float least = 0.05F;
+  std::vector<float> readiness(counts.strata());
+  for (Count stratum = 0; stratum < counts.strata(); ++stratum) {
+    const TieCounts::Cell& cell = counts.at(tie, stratum);
+    if (cell.both == 0) continue;
+    const double by_chance = double(cell.first) * double(cell.second) / double(cell.rows);
+    readiness[stratum] = float(std::log((1 + double(cell.both)) / (1 + by_chance)));
+  }
+  const float most = std::max(least, std::ranges::max(readiness));
+  for (float& share : readiness) share = std::max(least, share / most);
+  return readiness;
+}
+
+}  // namespace
+
+TieTargets::TieTargets(const Communicator& ranks, const HidingProblem& problem)
+    : problem_(problem), erasure_(*problem.erasure), bounds_(erasure_.ties().size()), places_(bounds_.size()) {
+  const auto count_in = [&](const Partition& rows) {
+    return TieCounts(ranks, rows, problem.data.dictionary.size(), erasure_.ties(), problem.request.limits);
+  };
+  for (const Partition* sent : std::views::reverse(problem.request.sent)) {
+    TieCounts run = count_in(*sent);
+    if (!sent_runs_.empty()) run += sent_runs_.back();
+    sent_runs_.push_back(std::move(run));
+  }
+  const TieCounts counts = count_in(problem.data.rows);
+  KeyTable itemsets;
+  const auto watch = [&](const Itemset& items, Count count) { itemsets.table.counts[itemsets.insert(items)] = count; };
+  for (const TieFamily& family : erasure_.families()) {
+    double largest_excess = 0;
+    for (std::size_t tie = family.begin; tie < family.end; ++tie) {
+      const Rule& sides = erasure_.ties()[tie];
+      const TieCounts::Cell total = counts.total(tie);
+      watch(sides.whole(), total.both);
+      watch(sides.antecedent, total.first);
+      watch(sides.consequent, total.second);
+      const double excess = std::abs(counts.association(tie).excess);
+      largest_excess = family.is_open ? double(total.first) : largest_excess + excess;
+    }
+    rows_to_edit_ += Count(largest_excess);
+    draw_places(family);
+  }
+  itemsets_ = std::move(itemsets.table);
+  normalize(shuffled_);
+}
+
+void TieTargets::draw_places(const TieFamily& family) {
+  const double bound = std::min(widest_bound, chance_bound(family.size())) - safety;
+  std::fill_n(bounds_.begin() + Count(family.begin), family.size(), bound);
+  if (!family.is_exposed_in_data) return;
+  const Itemset& named = erasure_.ties()[family.begin].antecedent;
+  if (family.is_open && named.size() == 1 && problem_.edits == EditKinds::swap &&
+      contains(problem_.items_at_stake, named.front())) {
+    return shuffled_.push_back(named.front());
+  }
+  for (std::size_t tie = family.begin; tie < family.end; ++tie) {
+    if (family.is_open && std::abs(erasure_.in_data(tie)) < erased_within) continue;
+    Random random({problem_.private_key, tie});
+    places_[tie] = normal_within(bound - leeway, random);
+  }
+}
+
+void TieTargets::narrow_bounds(const TieFamily& family, const std::vector<double>& in_errors) {
+  std::vector<std::size_t> outliers;
+  for (std::size_t tie = family.begin; tie < family.end; ++tie) {
+    if (std::abs(in_errors[tie]) > erased_within) outliers.push_back(tie);
+  }
+  if (std::ssize(outliers) <= family.most_outliers()) return;
+  std::ranges::stable_sort(outliers, {}, [&](std::size_t tie) { return std::abs(in_errors[tie]); });
+  outliers.resize(outliers.size() - std::size_t(outliers_left * double(family.most_outliers())));
+  for (const std::size_t tie : outliers) bounds_[tie] = erased_within - safety;
+}
+
+std::vector<TieGoal> TieTargets::goals_for(const TieCounts& counts, const priced::Ledger& ledger) {
+  std::vector<TieCounts> runs = sent_runs_;
+  for (TieCounts& run : runs) run += counts;
+  runs.insert(runs.begin(), counts);
+  for (const TieCounts& run : runs) {
+    const std::vector<double> in_errors = run.in_errors();
+    for (const TieFamily& family : erasure_.families()) narrow_bounds(family, in_errors);
+  }
+  const ItemsetIndex entries(ledger.itemsets);
+  const auto entry_of = [&](const Itemset& items) { return Entry(entries.find(items).value()); };
+  std::vector<TieGoal> goals;
+  for (std::size_t tie = 0; tie < bounds_.size(); ++tie) {
+    const Rule& sides = erasure_.ties()[tie];
+    const Association now = counts.association(tie);
+    constexpr double anywhere = std::numeric_limits<double>::infinity();
+    TieGoal goal{entry_of(sides.whole()),
+                 entry_of(sides.antecedent),
+                 entry_of(sides.consequent),
+                 0,
+                 0,
+                 -anywhere,
+                 anywhere,
+                 now.error};
+    set_weights(counts, tie, goal);
+    // A run that these rows cannot bring within its bound is left for the verification to report.
+    for (const TieCounts& run : runs) {
+      const Association association = run.association(tie);
+      const double least = std::max(goal.least, -bounds_[tie] * association.error - association.excess);
+      const double most = std::min(goal.most, bounds_[tie] * association.error - association.excess);
+      if (most - least < least_width_in_rows) continue;
+      goal.least = least;
+      goal.most = most;
+    }
+    if (const std::optional<double>& place = places_[tie]) {
+      const double width = std::min(goal.most - goal.least, std::max(least_width_in_rows, 2 * leeway * now.error));
+      goal.least = std::max(goal.least, std::min(*place * now.error - now.excess - width / 2, goal.most - width));
+      goal.most = goal.least + width;
+      if (!problem_.data.is_table()) goal.readiness = readiness_of(counts, tie);
+    }
+    goals.push_back(std::move(goal));
+  }
+  return goals;
+}
+
+}  // namespace ruleveil::swaps
