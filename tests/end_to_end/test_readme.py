@@ -1,23 +1,50 @@
-"""Runs the commands that the README and the walk-throughs show, and checks what they say of the results."""
+"""Runs the commands that the manual shows, and checks what it says of the results."""
 
 import csv
+import os
+import pty
 import re
+import shlex
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from program import PROGRAM, ROOT
+from program import LAUNCHER, PROGRAM, ROOT
+
+EXAMPLE = re.compile(r"```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?", re.DOTALL)
+
+
+def on_a_terminal(commands, folder, status=0):
+    """Gives all that the commands print. A terminal gets the names and figures that a log does not."""
+    script = f'PATH="{Path(PROGRAM).resolve().parent}:$PATH"; mpirun() {{ {shlex.join(LAUNCHER)} "$@"; }}\n'
+    reader, terminal = pty.openpty()
+    with subprocess.Popen(
+        ["bash", "-ec", script + commands], cwd=folder, stdin=subprocess.DEVNULL, stdout=terminal, stderr=terminal
+    ) as shell:
+        os.close(terminal)
+        printed = b""
+        with suppress(OSError):  # how a terminal says that its last writer has gone
+            while piece := os.read(reader, 4096):
+                printed += piece
+    os.close(reader)
+    assert shell.returncode == status, printed.decode()
+    return printed.decode()
 
 
 def follow(page, folder):
-    """Runs the page's `sh` blocks in the folder, and gives all that they print."""
+    """Runs the page's `sh` blocks in the folder, checks the `text` block after each, and gives all that they print."""
     (folder / "inputs").symlink_to(ROOT / "inputs")
-    commands = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    script = f'exec 2>&1; PATH="{Path(PROGRAM).resolve().parent}:$PATH"\n' + "".join(commands)
-    done = subprocess.run(["bash", "-ec", script], cwd=folder, stdout=subprocess.PIPE, text=True)
-    assert done.returncode == 0, done.stdout
-    return done.stdout
+    everything = ""
+    for commands, shown in EXAMPLE.findall((ROOT / page).read_text()):
+        printed = on_a_terminal(commands, folder, status=2 if shown.startswith("ruleveil: ") else 0)
+        everything += printed
+        # A search may end in other edits with another compiler, so only the words of its output are compared.
+        varying = r"[\d.,]*\d|\s" if re.search(r"ruleveil (hide|verify|audit|compare)", commands) else r"\s"
+        for line in re.split("[\n…]", shown):
+            assert re.sub(varying, "", line) in re.sub(varying, "", printed), f"{line}\nis not in\n{printed}"
+    return everything
 
 
 def table(path):
@@ -55,6 +82,16 @@ def test_the_walk_through_on_a_survey(tmp_path):
     for before, after in zip(data, release, strict=True):
         assert (after["age"], after["department"]) == (before["age"], before["department"])
         assert "employee" not in after and all(after.values())
+    for column in release[0]:
+        assert sorted(row[column] for row in release) == sorted(row[column] for row in data)
+
+
+@pytest.mark.parametrize(
+    "page",
+    "cluster confidential formats hdf5 methods mining published-cuckoos records rule-files select".split(),
+)
+def test_the_examples_of_a_page(tmp_path, page):
+    assert follow(f"docs/{page}.md", tmp_path)
 
 
 @pytest.mark.parametrize("sample", ["shop", "survey"])
