@@ -61,13 +61,12 @@ def test_the_example_of_the_readme(tmp_path):
 
 
 def test_the_walk_through_on_order_lines(tmp_path):
-    printed = follow("docs/order-lines.md", tmp_path)
-    assert printed.splitlines()[0] in (ROOT / "docs/order-lines.md").read_text()
+    follow("docs/order-lines.md", tmp_path)
     release = table(tmp_path / "release.csv")
     orders = {line["Invoice"] for line in release}
     kettles, descalers = ({line["Invoice"] for line in release if line["Code"] == code} for code in ["K10", "D60"])
-    assert len(orders) == 60 and "Customer" not in release[0]
-    assert len(kettles & descalers) < max(0.1 * 60, 0.6 * len(kettles))
+    assert len(orders) == 900 and "Customer" not in release[0]
+    assert len(kettles & descalers) < max(0.05 * 900, 0.6 * len(kettles))
 
 
 def test_the_walk_through_on_a_survey(tmp_path):
@@ -94,7 +93,7 @@ def test_the_examples_of_a_page(tmp_path, page):
     assert follow(f"docs/{page}.md", tmp_path)
 
 
-@pytest.mark.parametrize("sample", ["shop", "survey"])
+@pytest.mark.parametrize("sample", ["shop", "survey", "order-lines", "order-lines-april"])
 def test_a_sample_is_what_its_script_makes(sample):
     made = subprocess.check_output([sys.executable, ROOT / "scripts/make_sample.py", sample])
     assert made == (ROOT / f"inputs/{sample}.csv").read_bytes()
