@@ -35,8 +35,9 @@ struct Invocation {
   std::optional<std::uint64_t> seed;
   bool quiet = false;
   bool on_terminal = false;  // whether a person, not a log, gets standard output; the same on all ranks
+  std::function<void(std::string_view)> write_result;
 
-  // Writes a result to standard output, from rank 0 alone.
+  // Hands a result to the caller, from rank 0 alone.
   void print(std::string_view text) const;
 };
 

@@ -1,5 +1,7 @@
 #include "cli/common_options.hpp"
 
+#include <fmt/core.h>
+
 #include "cli/values.hpp"
 #include "parallel/threads.hpp"
 
@@ -15,6 +17,24 @@ std::vector<Option> common_options(CommonSettings& settings) {
                   {"--seed", "N", "Seed of searches, never of keys or noise (default 1)", count_into(settings.seed, 0)},
                   {"--config", "JOB.toml", "Take the options not given here from a file", read_earlier},
                   flag("--quiet", "Show no progress and no notes", settings.quiet)});
+}
+
+void take_values(const Command& command, GivenValues& given) {
+  for (const Option& option : command.options) {
+    const std::string name = option.long_name();
+    const std::vector<std::string>& values = given[key_of(option)];
+    if (option.required && values.empty()) {
+      throw input_error(fmt::format("{} needs {}; for example:\n  {}", command.name, name, command.example));
+    }
+    if (option.values == Values::one && values.size() > 1) throw input_error(name + " is given more than once");
+    for (const std::string& value : values) option.take(value, name);
+  }
+}
+
+std::vector<Command> commands_with(CommonSettings& settings) {
+  std::vector<Command> all = commands();
+  for (Command& command : all) command.add(common_options(settings));
+  return all;
 }
 
 }  // namespace ruleveil::cli

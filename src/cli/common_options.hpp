@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/command.hpp"
+#include "cli/parser.hpp"
 
 namespace ruleveil::cli {
 
@@ -11,5 +11,11 @@ struct CommonSettings {
 
 // The options that every command takes.
 std::vector<Option> common_options(CommonSettings& settings);
+
+// Every command, with those options.
+std::vector<Command> commands_with(CommonSettings& settings);
+
+// Hands each value to its option, and refuses a missing or repeated one.
+void take_values(const Command& command, GivenValues& given);
 
 }  // namespace ruleveil::cli

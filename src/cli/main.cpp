@@ -8,6 +8,7 @@
 #include "cli/job_file.hpp"
 #include "io/hdf5.hpp"
 #include "io/output_lock.hpp"
+#include "io/staged_file.hpp"
 #include "io/working_file.hpp"
 #include "parallel/launcher.hpp"
 #include "parallel/world.hpp"
@@ -16,22 +17,16 @@
 namespace ruleveil::cli {
 namespace {
 
-void take_values(const Command& command, GivenValues& given) {
-  for (const Option& option : command.options) {
-    const std::string name = option.long_name();
-    const std::vector<std::string>& values = given[key_of(option)];
-    if (option.required && values.empty()) {
-      throw input_error(fmt::format("{} needs {}; for example:\n  {}", command.name, name, command.example));
-    }
-    if (option.values == Values::one && values.size() > 1) throw input_error(name + " is given more than once");
-    for (const std::string& value : values) option.take(value, name);
+void print_to_standard_output(std::string_view text, bool on_terminal) {
+  if (on_terminal) Console::clear_bar();
+  if (!has_published()) return print_result(text);
+  // The job is done, and the exit status must say so whatever becomes of its summary.
+  std::signal(SIGPIPE, SIG_IGN);
+  try {
+    print_result(text);
+  } catch (const Error& error) {
+    tell(fmt::format("ruleveil: {}; the outputs are published, and this is the summary:\n{}", error.what(), text));
   }
-}
-
-std::vector<Command> commands_with(CommonSettings& settings) {
-  std::vector<Command> all = commands();
-  for (Command& command : all) command.add(common_options(settings));
-  return all;
 }
 
 // Commands are made only now, since some of their defaults depend on the rank's share of its node.
@@ -57,7 +52,8 @@ ExitStatus run(const Communicator& ranks, int argument_count, const char* const*
         "Running alone, since a shell started this process; to join the other tasks of srun, start it with `exec`.");
   }
   const LockKeeper locks;
-  return line.command->run({runtime, settings.seed, settings.quiet, on_terminal});
+  const auto print = [&](std::string_view text) { print_to_standard_output(text, on_terminal); };
+  return line.command->run({runtime, settings.seed, settings.quiet, on_terminal, print});
 }
 
 void print_error(const Error& error) { tell(fmt::format("ruleveil: {}\n", error.what())); }

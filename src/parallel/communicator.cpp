@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "parallel/critical_time.hpp"
+#include "parallel/interruption.hpp"
 #include "parallel/native.hpp"
 
 namespace mpi = boost::mpi;
@@ -77,10 +78,13 @@ struct Communicator::State {
   void collective(std::size_t bytes, const Talk& talk) {
     constexpr std::size_t most_stretches = 4096;
     ++traffic.collectives;
-    if (!ranks) return;
+    if (!ranks) return stop_if_interrupted();
     traffic.bytes_sent += Count(bytes);
     end_stretch();
     if (stretches.size() == most_stretches) settle_stretches();
+    if (const auto asked = is_interruption_asked();
+        asked && mpi::all_reduce(*ranks, int(*asked), mpi::maximum<int>()) > 0)
+      throw Interrupted();
     talk();
     stretch_start = busy_nanoseconds();
   }

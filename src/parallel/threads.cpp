@@ -8,6 +8,7 @@
 #include <exception>
 
 #include "parallel/critical_time.hpp"
+#include "parallel/interruption.hpp"
 
 namespace ruleveil {
 namespace {
@@ -33,6 +34,7 @@ void parallel_for(Count tasks, const std::function<void(Count, int)>& body) {
   const auto run = [&](Count task, int thread) {
     if (task > first_failed) return;
     try {
+      stop_if_interrupted();
       body(task, thread);
     } catch (...) {
 #pragma omp critical(first_failure)

@@ -1,0 +1,55 @@
+#include "parallel/node.hpp"
+
+#include <omp.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "parallel/memory.hpp"
+#include "parallel/native.hpp"
+
+namespace ruleveil {
+namespace {
+
+int number_in_environment(const char* name) {
+  const char* text = std::getenv(name);
+  return text == nullptr ? 0 : std::atoi(text);
+}
+
+// A core that several ranks of a node may run on is split between them.
+int own_share_of_cores(MPI_Comm node) {
+  cpu_set_t allowed;
+  CPU_ZERO(&allowed);
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  std::vector<int> sharers(CPU_SETSIZE);
+  for (int core = 0; core < CPU_SETSIZE; ++core) sharers[core] = CPU_ISSET(core, &allowed) ? 1 : 0;
+  MPI_Allreduce(MPI_IN_PLACE, sharers.data(), CPU_SETSIZE, MPI_INT, MPI_SUM, node);
+  double share = 1e-6;  // so that rounding errors do not cost a core
+  for (int core = 0; core < CPU_SETSIZE; ++core) share += CPU_ISSET(core, &allowed) ? 1.0 / sharers[core] : 0;
+  return std::max(1, int(share));
+}
+
+void set_default_threads(int cores) {
+  if (std::getenv("OMP_NUM_THREADS") != nullptr) return;
+  const int granted = number_in_environment("SLURM_CPUS_PER_TASK");
+  omp_set_num_threads(granted > 0 ? std::min(cores, granted) : cores);
+}
+
+}  // namespace
+
+void share_node(const Communicator& ranks) {
+  if (ranks.size() == 1) {
+    share_memory(ranks, 1);
+    return set_default_threads(omp_get_num_procs());
+  }
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(native_communicator(ranks), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  int ranks_on_node = 0;
+  MPI_Comm_size(node, &ranks_on_node);
+  share_memory(ranks, ranks_on_node);
+  set_default_threads(own_share_of_cores(node));
+  MPI_Comm_free(&node);
+}
+
+}  // namespace ruleveil

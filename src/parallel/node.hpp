@@ -1,0 +1,11 @@
+#pragma once
+
+#include "parallel/communicator.hpp"
+
+namespace ruleveil {
+
+// Gives each rank its share of its node's memory, and the calling thread as many threads as the rank has cores to
+// itself. Collective.
+void share_node(const Communicator& ranks);
+
+}  // namespace ruleveil
