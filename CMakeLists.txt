@@ -50,3 +50,8 @@ if(RULEVEIL_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+option(RULEVEIL_PYTHON "Build the Python package" OFF)
+if(RULEVEIL_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the format and lints the given files, or all of them. Needs a configured build/release.
+# Checks the format and lints the given files, or all of them. Needs build/release as scripts/test.sh configures it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -14,7 +14,8 @@ on() {
 
 on '\.(cpp|hpp)$' clang-format-16 --dry-run --Werror
 on '\.(sh|sbatch)$|^\.ci/run$' shellcheck --external-sources
-on '\.py$' ruff check --quiet
-on '\.py$' ruff format --quiet --diff
+on '\.pyi?$' ruff check --quiet
+on '\.pyi?$' ruff format --quiet --diff
 on '^scripts/.*\.py$' mypy
+if [[ " ${files[*]}" == *\ python/* ]]; then mypy python/ruleveil; fi
 on '\.cpp$' -n 1 -P "${JOBS:-$(nproc)}" scripts/tidy.sh

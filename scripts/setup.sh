@@ -11,7 +11,7 @@ build_packages=(
 # shellcheck disable=SC2034  # used by the scripts that source this one
 test_packages=(
   "${build_packages[@]}" catch2 ccache hdf5-tools openssl python3-pytest python3-h5py python3-scipy python3-pandas
-  python3-matplotlib chromium strace
+  python3-matplotlib chromium strace python3-dev pybind11-dev python3-mpi4py python3-openpyxl
 )
 # shellcheck disable=SC2034
 sanitizer_packages=(clang-16 libclang-rt-16-dev libomp-16-dev llvm-16)
@@ -34,15 +34,20 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# Usage: build PRESET [CMAKE OPTION...], where release-tests builds in release's folder. Uses ccache and mold if they are there.
+# Lets a build of the sources in the given folder use ccache and mold, if they are there.
+use_fast_tools() {
+  if command -v ccache >/dev/null; then
+    # With these, one checkout finds what another has compiled.
+    export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$1 CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
+  fi
+  if command -v mold >/dev/null; then export LDFLAGS=${LDFLAGS:--fuse-ld=mold}; fi
+}
+
+# Usage: build PRESET [CMAKE OPTION...], where release-tests builds in release's folder.
 build() {
   local preset=$1
   shift
-  if command -v ccache >/dev/null; then
-    # With these, one checkout finds what another has compiled.
-    export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
-  fi
-  if command -v mold >/dev/null; then export LDFLAGS=${LDFLAGS:--fuse-ld=mold}; fi
+  use_fast_tools "$PWD"
   cmake --preset "${preset%-tests}" --log-level=WARNING "$@" >/dev/null
   cmake --build --preset "$preset" --parallel "${JOBS:-$(nproc)}"
 }

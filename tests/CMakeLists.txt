@@ -54,5 +54,10 @@ foreach(scenario IN LISTS scenarios)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E env RULEVEIL=$<TARGET_FILE:ruleveil_program> ${PYTEST} -q ${scenario})
 endforeach()
 
+if(RULEVEIL_PYTHON)
+  add_test(NAME python COMMAND ${CMAKE_COMMAND} -E env RULEVEIL=$<TARGET_FILE:ruleveil_program>
+                               PYTHONPATH=${PROJECT_BINARY_DIR}/python ${PYTEST} -q ${CMAKE_CURRENT_SOURCE_DIR}/python)
+endif()
+
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)

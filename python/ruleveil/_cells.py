@@ -1,0 +1,42 @@
+"""How a value is spelled in the text that a command reads."""
+
+import csv
+import datetime
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+_NEEDS_QUOTES = re.compile(r'[",\r\n]|^\s|\s$|^$')
+_LARGEST_PLAIN_FLOAT = 1e16
+
+
+def text_of(value: Any) -> str:
+    """Depends on the value alone. A gap turns a column of integers into floats, so 3.0 is spelled as 3 is."""
+    if type(value) is str:
+        return value
+    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(int(value)) < _LARGEST_PLAIN_FLOAT:
+        return str(int(value))
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    return str(value)
+
+
+def in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def quoted(text: str) -> str:
+    """A cell of a CSV file. An empty text is in quotes, to tell it from a missing value."""
+    return in_quotes(text) if _NEEDS_QUOTES.search(text) else text
+
+
+def unquoted(cell: str) -> str | None:
+    """The text of a cell, or None for a blank one."""
+    return cell[1:-1].replace('""', '"') if cell.startswith('"') else cell or None
+
+
+def listed(texts: Iterable[str]) -> list[str]:
+    """The names in the values of an option such as --id A,B."""
+    return [name.strip() for text in texts for name in next(csv.reader([text], skipinitialspace=True), [])]
