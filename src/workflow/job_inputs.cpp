@@ -26,6 +26,7 @@ JobInputs read_inputs(Runtime& runtime, const RuleJob& job) {
   }
   inputs.request.frozen =
       items_or_columns_named(job.freeze, "--freeze", inputs.data.database, job.reading.fold_case, inputs.data.labels);
+  inputs.request.part_of_item = parts_to_keep(inputs.data);
   CaseCheck{job.rules_path, inputs.request.secrets, dictionary, job.match_case}.refuse_variants(dictionary, "the data");
   return inputs;
 }

@@ -23,7 +23,7 @@ class EditPolicy {
 
   bool may_edit(Item item) const { return item < editable.is_editable.size() && editable.is_editable[item]; }
   // The removals and replacements open to a row of this class that has become `items`, and the edits that undo
-  // earlier ones. Any row may also gain the plain items that are inserted.
+  // earlier ones. A row may also gain the plain items that are inserted, if RowKeys::may_gain says so.
   void list_changes(ItemSpan key, ItemSpan items, std::vector<ItemChange>& changes) const;
 
   const EditableItems& editable;

@@ -1,5 +1,7 @@
 #include "hiding/priced/row_keys.hpp"
 
+#include <algorithm>
+
 namespace ruleveil::priced {
 
 RowKeys::RowKeys(const EditableItems& items, const Ledger& ledger)
@@ -28,12 +30,18 @@ void RowKeys::make(ItemSpan row, ItemSpan original, Itemset& key) const {
     }
     key.insert(key.end(), {Item(allowed), Item(allowed >> 32)});
   }
+  if (is_split()) key.push_back(held_parts);
   key.push_back(held_parts & ~safe_parts);
 }
 
 bool RowKeys::may_take(ItemSpan key, Item value) const {
   const Item place = items_->precedents.place_of(value);
-  return (key[items_of(key).size() + place / 32] >> place % 32 & 1) != 0;
+  return (key[items_of(key).size() + place / 32] >> place % 32 & 1) != 0 && may_gain(key, {&value, 1});
+}
+
+bool RowKeys::may_gain(ItemSpan key, ItemSpan items) const {
+  const auto has_part = [&](Item item) { return (key[key.size() - 2] & items_->part_bit(item)) != 0; };
+  return !is_split() || std::ranges::all_of(items, has_part);
 }
 
 }  // namespace ruleveil::priced
