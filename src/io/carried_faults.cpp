@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "io/origin.hpp"
+#include "io/part_paths.hpp"
+#include "io/release_reader.hpp"
 #include "io/text/totals.hpp"
 #include "parallel/threads.hpp"
 
@@ -150,14 +151,9 @@ std::optional<TextDatabase> read_in_own_layout(Runtime& runtime, const Origin& d
     throw input_error("a release with totals or other carried columns is read twice; give it as a file, not a pipe");
   });
   const Shape& shape = data.text->shape;
-  ReadOptions options = data.options;
-  options.layout = shape.layout;
-  options.separator = options.release.separator.value_or(shape.dialect.separator);
+  ReadOptions options = own_release_options(data);
+  if (options.release.separator) options.separator = options.release.separator;
   if (!options.release.encoding.empty()) options.encoding = options.release.encoding;
-  if (shape.lists.split != no_split && shape.is_table()) options.item_column = shape.columns[shape.item_column].name;
-  options.label_column = {};
-  options.where = {};
-  options.skip_lines = {};
   const TextFile file = open_text(runtime.ranks, path, options);
   // The second time with whatever separator another tool may have chosen.
   for (int attempt = 0; attempt < 2; ++attempt) {
@@ -173,10 +169,22 @@ std::optional<TextDatabase> read_in_own_layout(Runtime& runtime, const Origin& d
   return std::nullopt;
 }
 
+std::vector<CarriedFault> faults_in_parts(Runtime& runtime, const Origin& data, const std::string& pattern) {
+  std::vector<CarriedFault> faults;
+  const std::vector<std::string> paths = part_paths(pattern, data.paths_of_parts());
+  for (std::size_t part = 0; part < paths.size(); ++part) {
+    const Origin& own = *data.parts[part].origin;
+    std::ranges::move(count_carried_faults(runtime, own, paths[part], read_release(runtime, paths[part], own)),
+                      std::back_inserter(faults));
+  }
+  return faults;
+}
+
 }  // namespace
 
 std::vector<CarriedFault> count_carried_faults(Runtime& runtime, const Origin& data, const std::string& release_path,
                                                const Database& release) {
+  if (is_pattern(release_path)) return faults_in_parts(runtime, data, release_path);
   if (!data.text) return {};
   const Shape& shape = data.text->shape;
   const std::optional<Layout> given = data.options.release.layout;
