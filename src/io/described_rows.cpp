@@ -14,7 +14,7 @@ namespace {
 
 // All parts have one, or none.
 bool has_label_column(const Origin& origin) {
-  const Origin& file = origin.parts.empty() ? origin : *origin.parts.front().origin;
+  const Origin& file = origin.first_file();
   return file.text && file.text->shape.label_column != text::no_column;
 }
 

@@ -8,6 +8,12 @@ std::vector<std::string> Origin::paths_of_parts() const {
   return paths;
 }
 
+std::vector<text::Column> Origin::columns_of_parts() const {
+  std::vector<text::Column> columns;
+  for (const Part& part : parts) std::ranges::copy(part.origin->text->shape.columns, std::back_inserter(columns));
+  return columns;
+}
+
 std::vector<std::uint32_t> Origin::parts_of(const Dictionary& items) const {
   std::vector<std::uint32_t> numbers;
   for (const std::string& name : items.names()) {

@@ -23,7 +23,10 @@ struct Origin {
   std::vector<Part> parts;                               // these two with --join
   Columns joined_columns;                                // of tables, even if their rows are taken for baskets
 
+  // That of the first part, whose kind of layout they all have, or else this one.
+  const Origin& first_file() const { return parts.empty() ? *this : *parts.front().origin; }
   std::vector<std::string> paths_of_parts() const;
+  std::vector<text::Column> columns_of_parts() const;
   // The part that has each of these items, or the number of parts if none does.
   std::vector<std::uint32_t> parts_of(const Dictionary& items) const;
 };

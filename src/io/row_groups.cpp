@@ -29,17 +29,17 @@ std::optional<std::vector<std::uint64_t>> group_by_items(const Database& data, c
   return keys;
 }
 
-// Which of the order's own cells are missing, and the signs of its line's amounts.
+// Which of the order's own cells are missing, and which of its line's amounts are negative; zero if none is.
 std::uint64_t kind_of_order(const Shape& shape, const CarriedColumns& carried, const Line& line) {
   std::uint64_t kind = 0;
   for (std::size_t column = 0; column < carried.size(); ++column) {
     if (shape.columns[column].role != Role::carried) continue;
     const Cell& cell = line.cells[column];
-    if (carried[column].scope != Scope::line) {
-      kind = hash_with(kind, std::uint64_t(carried[column].scope != Scope::last_line && shape.is_missing(cell)));
-    } else if (const std::optional<AmountStyle>& style = carried[column].amount) {
-      kind = hash_with(kind, std::uint64_t(amount_in(cell.text, *style).value_or(0) < 0));
-    }
+    const Scope scope = carried[column].scope;
+    const std::optional<AmountStyle>& style = carried[column].amount;
+    const bool is_unusual = scope == Scope::line ? style && amount_in(cell.text, *style).value_or(0) < 0
+                                                 : scope != Scope::last_line && shape.is_missing(cell);
+    if (is_unusual) kind = hash_with(kind, column);
   }
   return kind;
 }
@@ -53,40 +53,79 @@ std::vector<Count> first_records(const TextOrigin& origin, Count rows) {
   return records;
 }
 
+bool has_orders(const Origin& file) { return file.text && file.text->shape.layout == Layout::order_lines; }
+
+// Hashes of what rows must agree on.
+struct Traits {
+  std::uint64_t kind = 0;
+  std::uint64_t cell = 0;  // zero for a missing one
+};
+
+// Of the file's local rows. `named` may be no_column.
+std::vector<Traits> traits_in_file(const Communicator& ranks, const Origin& origin, Count rows, std::size_t named) {
+  const Shape& shape = origin.text->shape;
+  const CarriedColumns none;
+  const CarriedColumns& carried = has_orders(origin) ? carried_columns(ranks, origin) : none;
+  if (has_orders(origin) && named != no_column && shape.columns[named].role != Role::ignored &&
+      (carried[named].scope == Scope::line || carried[named].scope == Scope::last_line)) {
+    throw input_error(
+        fmt::format("--within {}: the lines of an order differ in that column; name one that describes the order",
+                    shown(shape.columns[named].name)));
+  }
+  const auto read_traits = [&](RowWalker& walker, ByteWriter& answer) {
+    const std::span<const FoundItem> items = walker.items();
+    const Line line = line_of(shape, walker.record(), items);
+    Traits traits{kind_of_order(shape, carried, line)};
+    for (const char byte : named == no_column ? std::string_view() : line.cells[named].text)
+      traits.cell = hash_with(traits.cell, std::uint8_t(byte));
+    answer.put(traits);
+  };
+  std::vector<Traits> all;
+  for (const std::string& answer :
+       ask_of_lines(ranks, *origin.text, origin.names, first_records(*origin.text, rows), read_traits)) {
+    all.push_back(ByteReader(answer, "a message").get<Traits>());
+  }
+  return all;
+}
+
+// An order must be of one kind in each part. The cell is that of the first part which has one.
+std::vector<Traits> traits_in_parts(const Communicator& ranks, const LoadedDatabase& data, const std::string& column) {
+  if (!column.empty()) required_column(data.origin->columns_of_parts(), column, "--within", "the data");
+  std::vector<Traits> all(data.database.rows.size());
+  for (std::size_t number = 0; number < data.origin->parts.size(); ++number) {
+    const Part& part = data.origin->parts[number];
+    const std::size_t named = column.empty() ? no_column : column_named(part.origin->text->shape.columns, column);
+    if (named == no_column && !has_orders(*part.origin)) continue;
+    const std::vector<Traits> own = traits_in_file(ranks, *part.origin, part.rows.local_rows, named);
+    const auto joined = join::fetch_rows<Traits>(ranks, part.rows, [&](Count row) { return std::span(&own[row], 1); });
+    for (Count row = 0; row < joined.size(); ++row) {
+      for (const Traits& traits : joined[row]) {
+        if (traits.kind != 0) all[row].kind += hash_with(traits.kind, number);
+        if (all[row].cell == 0) all[row].cell = traits.cell;
+      }
+    }
+  }
+  return all;
+}
+
+std::vector<Traits> traits_of_rows(const Communicator& ranks, const LoadedDatabase& data, const std::string& column) {
+  const Origin& origin = *data.origin;
+  if (!origin.parts.empty()) return traits_in_parts(ranks, data, column);
+  if (!origin.text) throw input_error(fmt::format("--within {}: in HDF5, name a column that is mined", shown(column)));
+  const Shape& shape = origin.text->shape;
+  return traits_in_file(
+      ranks, origin, data.database.rows.size(),
+      column.empty() ? no_column : required_column(shape.columns, column, "--within", shape.file.name));
+}
+
 }  // namespace
 
 std::optional<std::vector<std::uint64_t>> group_rows(const Communicator& ranks, const LoadedDatabase& data,
                                                      const std::string& column) {
   if (auto keys = column.empty() ? std::nullopt : group_by_items(data.database, column)) return keys;
-  const Origin& origin = *data.origin;
-  const bool has_orders = origin.text && origin.text->shape.layout == Layout::order_lines;
-  if (column.empty() && !has_orders) return std::nullopt;
-  if (!origin.text)
-    throw input_error(fmt::format("--within {}: in HDF5 or joined data, name a column that is mined", shown(column)));
-
-  const Shape& shape = origin.text->shape;
-  const std::size_t named =
-      column.empty() ? no_column : required_column(shape.columns, column, "--within", shape.file.name);
-  const CarriedColumns none;
-  const CarriedColumns& carried = has_orders ? carried_columns(ranks, origin) : none;
-  if (has_orders && named != no_column && shape.columns[named].role != Role::ignored &&
-      (carried[named].scope == Scope::line || carried[named].scope == Scope::last_line)) {
-    throw input_error(fmt::format(
-        "--within {}: the lines of an order differ in that column; name one that describes the order", shown(column)));
-  }
-  const auto read_key = [&](RowWalker& walker, ByteWriter& answer) {
-    const std::span<const FoundItem> items = walker.items();
-    const Line line = line_of(shape, walker.record(), items);
-    std::uint64_t key = kind_of_order(shape, carried, line);
-    for (const char byte : named == no_column ? std::string_view() : line.cells[named].text)
-      key = hash_with(key, std::uint8_t(byte));
-    answer.put(key);
-  };
+  if (column.empty() && !has_orders(data.origin->first_file())) return std::nullopt;
   std::vector<std::uint64_t> keys;
-  for (const std::string& answer : ask_of_lines(ranks, *origin.text, origin.names,
-                                                first_records(*origin.text, data.database.rows.size()), read_key)) {
-    keys.push_back(ByteReader(answer, "a message").get<std::uint64_t>());
-  }
+  for (const Traits& traits : traits_of_rows(ranks, data, column)) keys.push_back(hash_with(traits.kind, traits.cell));
   return keys;
 }
 

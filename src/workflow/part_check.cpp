@@ -37,7 +37,7 @@ PartCheck::PartCheck(Runtime& runtime, const LoadedDatabase& data, Criteria crit
   criteria_.depth_key.reset();
   part_of_item_ = data.origin->parts_of(data.database.dictionary);
   // Order lines are put end to end, which loses no order.
-  const bool has_orders = parts.front().origin->text->shape.layout == Layout::order_lines;
+  const bool has_orders = data.origin->first_file().text->shape.layout == Layout::order_lines;
   for (std::size_t part = 0; part < parts.size(); ++part) {
     const PartSet alone = PartSet(1) << part;
     if (has_orders || parts[part].rows.total_rows < data.database.rows.total_rows) incomplete_ |= alone;

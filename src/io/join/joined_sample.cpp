@@ -45,7 +45,7 @@ JoinedSample::JoinedSample(const Communicator& ranks, const Origin& origin) {
 }
 
 void JoinedSample::unite_columns(const Communicator& ranks, const Origin& origin) {
-  shape_ = origin.parts.front().origin->text->shape;
+  shape_ = origin.first_file().text->shape;
   shape_.columns.clear();
   for (const Part& part : origin.parts) {
     const std::vector<text::Column>& columns = part.origin->text->shape.columns;

@@ -94,8 +94,10 @@ ReleasedPart share_of_part(const Communicator& ranks, const Part& part, const Da
   const Dictionary& names = part.origin->names.dictionary();
   const std::vector<Item> numbers = numbers_in(names, release.dictionary.names());
   const text::LineHolders holders(ranks, part.rows.first_row);
-  ReleasedPart released{{names, return_rows(ranks, part.rows, holders, release.rows, numbers)},
-                        return_edits(ranks, part, holders, edits, numbers)};
+  ReleasedPart released;
+  released.edits = return_edits(ranks, part, holders, edits, numbers);
+  released.database.dictionary = names;
+  released.database.rows = return_rows(ranks, part.rows, holders, release.rows, numbers);
   refuse_emptied_rows(ranks, part, released);
   return released;
 }

@@ -37,7 +37,10 @@ void check_part_alone(Runtime& runtime, const LoadedDatabase& data, const Part& 
   LoadedDatabase alone{.origin = part.origin};
   alone.database.dictionary = names;
   if (data.database.is_table()) alone.database.columns = part.origin->text->columns;
-  check_carried_columns(runtime, alone, own);
+  Progress silence;
+  Runtime quiet(runtime.ranks, silence);
+  check_carried_columns(quiet, alone, own);
+  for (const std::string& note : quiet.progress.notes()) runtime.progress.note(fmt::format("{}: {}", part.path, note));
 }
 
 // Those that the part shares with another. Only these tell its own totals from those of the whole.
