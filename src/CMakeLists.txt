@@ -21,7 +21,8 @@ endfunction()
 add_layer(core LIBRARIES PkgConfig::sodium)
 add_layer(parallel USES core LIBRARIES Boost::mpi MPI::MPI_CXX)
 add_layer(io USES parallel
-          LIBRARIES HDF5::HDF5 MPI::MPI_CXX ZLIB::ZLIB ICU::uc Boost::headers nlohmann_json::nlohmann_json)
+          LIBRARIES HDF5::HDF5 MPI::MPI_CXX ZLIB::ZLIB ICU::uc Boost::headers nlohmann_json::nlohmann_json
+                    OpenSSL::Crypto)
 add_layer(mining USES parallel LIBRARIES hwy::hwy)
 add_layer(synthetic USES parallel)
 add_layer(search USES parallel)
@@ -36,14 +37,15 @@ add_layer(records USES io mining LIBRARIES PkgConfig::sodium ICU::i18n ICU::uc B
 add_layer(report USES audit selection confidential LIBRARIES nlohmann_json::nlohmann_json)
 add_layer(workflow USES report records synthetic)
 add_layer(cli USES workflow LIBRARIES CLI11::CLI11 tomlplusplus::tomlplusplus)
-set_source_files_properties(cli/parser.cpp PROPERTIES COMPILE_DEFINITIONS RULEVEIL_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(cli/parser.cpp report/json.cpp
+                            PROPERTIES COMPILE_DEFINITIONS RULEVEIL_VERSION="${PROJECT_VERSION}")
 
 add_executable(ruleveil_program cli/main.cpp)
 target_link_libraries(ruleveil_program PRIVATE ruleveil_cli)
 set_target_properties(ruleveil_program PROPERTIES OUTPUT_NAME ruleveil RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # The HTML report's template, style and scripts become strings in the program.
-foreach(part report.html report.css elements.js charts.js sections.js)
+foreach(part report.html report.css elements.js tables.js charts.js questions.js details.js comparison.js page.js)
   file(READ report/page/${part} page_${part})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page/${part})
 endforeach()

@@ -17,9 +17,11 @@ Command mine_command() {
         [job](const auto& value, const auto& option) { job->randomized = records::parse_keep(value, option); }}});
   add_listing(command, job->listing,
               [job](Runtime& runtime, const Screen& screen) { run_mine(runtime, *job, screen); });
-  command.add(
-      grouped("What to list", {{"--withhold", "FILE", "Leave these rules out of the list; the data is not changed",
-                                text_into(job->withheld_rules)}}));
+  command.add(grouped("What to list",
+                      {{"--withhold", "FILE", "Leave these rules out of the list; the data is not changed",
+                        text_into(job->withheld_rules)},
+                       {"--report", "FILE.html", "Also write a page with a plot of the rules, and a list to search",
+                        text_into(job->listing.report)}}));
   command.add(reading_options(job->reading));
   return command;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <sstream>
 
 namespace ruleveil::cli {
@@ -20,6 +21,32 @@ CLI::App* add_command(CLI::App& program, const Command& command) {
                  : known.front();
   }
   return parent->add_subcommand(name, command.summary)->footer("Example:\n  " + command.example);
+}
+
+// The help of `hide` is long, so it starts with the few options that most people need, and ends with the published
+// methods. Groups appear in the order of their first options.
+std::vector<Option> in_order_of_help(const Command& command) {
+  if (command.name != "hide") return command.options;
+  const std::vector<std::string> first = {
+      "DATA", "--rules", "--min-support", "--min-confidence", "--output", "--report", "--layout", "--erase", "--keep"};
+  const std::vector<std::string> last = {"--method", "--set", "--literal"};
+  const auto place_of = [&](const Option& option) {
+    const auto among_first = std::ranges::find(first, option.long_name()) - first.begin();
+    return std::pair(std::ranges::count(last, option.long_name()) > 0, among_first);
+  };
+  std::vector<Option> options = command.options;
+  std::ranges::stable_sort(options, {}, place_of);
+  const std::string main_group = Option().group;
+  for (Option& option : options) {
+    if (place_of(option).first) {
+      option.group = "Published methods, for studies";
+    } else if (place_of(option).second < std::ssize(first)) {
+      option.group = main_group;
+    } else if (option.group == main_group) {
+      option.group = "Secrets and reports";
+    }
+  }
+  return options;
 }
 
 // Nothing is required here, because a job file may still supply it.
@@ -49,10 +76,11 @@ CommandLine parse_command_line(const std::vector<Command>& commands, int argumen
   program.footer("Run `ruleveil COMMAND --help` for a command's options and an example.");
   program.get_formatter()->column_width(32);
   std::map<const Command*, CLI::App*> apps;
-  std::map<const Option*, CLI::Option*> options;
+  std::map<std::pair<const Command*, std::string>, CLI::Option*> options;
   for (const Command& command : commands) {
     apps[&command] = add_command(program, command);
-    for (const Option& option : command.options) options[&option] = add_option(*apps[&command], option);
+    for (const Option& option : in_order_of_help(command))
+      options[{&command, option.names}] = add_option(*apps[&command], option);
   }
   try {
     program.parse(argument_count, arguments);
@@ -67,7 +95,8 @@ CommandLine parse_command_line(const std::vector<Command>& commands, int argumen
     if (!app->parsed()) continue;
     CommandLine line{command};
     for (const Option& option : command->options) {
-      if (!options[&option]->empty()) line.values[key_of(option)] = options[&option]->results();
+      const CLI::Option* parsed = options[{command, option.names}];
+      if (!parsed->empty()) line.values[key_of(option)] = parsed->results();
     }
     return line;
   }

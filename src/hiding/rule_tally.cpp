@@ -12,6 +12,7 @@ namespace ruleveil {
 namespace {
 
 constexpr Count itemsets_per_task = 64;
+constexpr Count most_kept_examples = 1000;  // they only give a plot its background
 
 // A rule by its positions in a table. The least are the most wanted.
 struct Example {
@@ -81,12 +82,14 @@ class Crossing {
     }
     ranks.sum(total.figures);
     criteria_.limits.check_rules(total.figures[Fates::rules]);
-    total.vanished_examples = least_of(ranks, by_thread, &Fates::vanished_examples);
-    total.kept_examples = least_of(ranks, by_thread, &Fates::kept_examples);
+    total.vanished_examples = least_of(ranks, by_thread, &Fates::vanished_examples, criteria_.examples);
+    total.kept_examples = least_of(ranks, by_thread, &Fates::kept_examples, kept_examples());
     return total;
   }
 
  private:
+  Count kept_examples() const { return std::min(criteria_.examples, most_kept_examples); }
+
   // Returns how many rules it saw.
   Count scan(Count begin, Count end, Fates& fates) const {
     const Count before = fates.figures[Fates::rules];
@@ -118,20 +121,20 @@ class Crossing {
     fates.figures[Fates::unavoidable] += Count(secrecy == Secrecy::falls_with_a_secret);
     fates.figures[Fates::vanished] += Count(!survives);
     if (survives) {
-      offer(fates.kept_examples, by_chance(rule), criteria_.examples);
+      offer(fates.kept_examples, by_chance(rule), kept_examples());
     } else {
       offer(fates.vanished_examples, by_strength(rule), criteria_.examples);
     }
   }
 
-  std::vector<Example> least_of(const Communicator& ranks, const std::vector<Fates>& by_thread,
-                                std::vector<Example> Fates::*list) const {
+  static std::vector<Example> least_of(const Communicator& ranks, const std::vector<Fates>& by_thread,
+                                       std::vector<Example> Fates::*list, Count most) {
     std::vector<Example> local;
     for (const Fates& part : by_thread) {
-      for (const Example& example : part.*list) offer(local, example, criteria_.examples);
+      for (const Example& example : part.*list) offer(local, example, most);
     }
     std::vector<Example> least;
-    for (const Example& example : ranks.all_gather(local)) offer(least, example, criteria_.examples);
+    for (const Example& example : ranks.all_gather(local)) offer(least, example, most);
     std::ranges::sort(least);
     return least;
   }

@@ -113,7 +113,7 @@ std::string json_of(const AuditReport& report) {
          {"rows", found.rows}});
   }
   const Json judged = Json::parse(json_of(report.judged));
-  for (const char* field : {"releases", "rows", "release_rows", "settings", "phases", "labels"})
+  for (const char* field : {"releases", "rows", "release_rows", "erasures", "leaks", "settings", "phases", "labels"})
     json[field] = judged[field];
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -44,6 +44,7 @@ std::string verdict_sentence(const AuditReport& report) {
   const Verdict& verdict = report.verdict();
   std::vector<std::string> sentences;
   if (verdict.visible > 0) sentences.emplace_back("NOT HIDDEN: a secret can be mined from the release.");
+  std::ranges::move(report.other_failures(), std::back_inserter(sentences));
   if (!report.audit.marks.empty()) sentences.emplace_back("MARKED: the release shows which rows were edited.");
   if (report.passes()) sentences.emplace_back("Passed: no secret holds, and no mark was found on the edited rows.");
   if (verdict.held == 0) sentences.emplace_back("No secret holds in the data, so check the thresholds.");

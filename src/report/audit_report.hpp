@@ -2,6 +2,7 @@
 
 #include "audit/findings.hpp"
 #include "report/hiding_summary.hpp"
+#include "report/judgement.hpp"
 
 // What `audit` has to report.
 namespace ruleveil {
@@ -11,7 +12,9 @@ struct AuditReport {
   Audit audit;
 
   const Verdict& verdict() const { return judged.trial.verdict; }
-  bool passes() const { return verdict().visible == 0 && audit.marks.empty(); }
+  bool passes() const { return verdict().visible == 0 && other_failures().empty() && audit.marks.empty(); }
+  // Secrets that are not erased, or that leak.
+  std::vector<std::string> other_failures() const { return failures_beyond_thresholds(verdict()); }
 };
 
 // By line number, it has verdicts alone: no name and no figure of a secret or of an edit.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace ruleveil {
 namespace {
@@ -26,6 +27,28 @@ std::string percent(Count part, Count whole) {
 }
 
 std::string percent(Fraction share) { return fmt::format("{:.12g}%", share.value() * 100); }
+
+std::string rough_percent(double share) {
+  constexpr Count scale = 1'000'000'000;
+  return percent(std::llround(std::min(share, 1e9) * scale), scale);
+}
+
+std::string signed_percent(double change) {
+  return fmt::format("{}{}", change > 0 ? "+" : change < 0 ? "-" : "", rough_percent(std::abs(change)));
+}
+
+std::string amount_text(double amount) {
+  std::string text = fmt::format("{:.{}f}", std::abs(amount), amount == std::floor(amount) ? 0 : 2);
+  for (auto place = Count(std::min(text.find('.'), text.size())) - 3; place > 0; place -= 3)
+    text.insert(text.begin() + place, ',');
+  return amount < 0 ? '-' + text : text;
+}
+
+std::string listed_in_words(const std::vector<std::string>& words) {
+  std::string text;
+  for (const std::string& word : words) text += (text.empty() ? "" : &word == &words.back() ? " and " : ", ") + word;
+  return text;
+}
 
 std::string aligned(const std::vector<std::vector<std::string>>& rows, std::string_view alignments) {
   std::vector<std::size_t> widths(alignments.size());

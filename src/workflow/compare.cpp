@@ -7,8 +7,10 @@
 
 #include "hiding/method.hpp"
 #include "hiding/pipeline.hpp"
+#include "report/ranking.hpp"
 #include "workflow/job_inputs.hpp"
 #include "workflow/label_check.hpp"
+#include "workflow/sweep.hpp"
 
 namespace ruleveil {
 namespace {
@@ -88,7 +90,7 @@ void enter(ComparedTrial outcome, Comparison& comparison) {
   };
   std::optional<std::size_t> beaten = comparison.trials.size();
   const Verdict& verdict = comparison.trials.emplace_back(std::move(outcome)).trial.verdict;
-  if (comparison.trials.back().failure.empty() && verdict.is_sound() &&
+  if (comparison.trials.back().is_sound() && comparison.trials.back().step == 0 &&
       (!comparison.best || cost(verdict) < cost(comparison.trials[*comparison.best].trial.verdict))) {
     std::swap(beaten, comparison.best);
   }
@@ -100,30 +102,44 @@ void enter(ComparedTrial outcome, Comparison& comparison) {
   for (auto* list : {&tally.lost_examples, &tally.ghost_examples, &tally.kept_examples}) list->clear();
 }
 
-}  // namespace
-
-Comparison run_compare(Runtime& runtime, const CompareJob& job) {
-  const std::vector<HidingMethod> methods = chosen_methods(job);
-  check_paths(runtime.ranks, paths_of(job), {".json", ".html", ".csv"});
-  auto [data, common] = read_inputs(runtime, job);
-
+// Returns whether there was anything to hide. A sweep goes on through a step where there is not.
+bool run_step(Runtime& runtime, const CompareJob& job, std::size_t step, HidingRequest request, LoadedDatabase& data,
+              Comparison& comparison) {
   runtime.begin_phase("mine");
-  Pipeline pipeline(runtime, data.database, common, examples_for(job));
-  require_work(job, pipeline.baseline());
+  Pipeline pipeline(runtime, data.database, request, job.reports.empty() || step > 0 ? 0 : examples_for(job));
+  if (!job.sweep.is_given()) require_work(job, pipeline.baseline());
   check_rules_hold(runtime, job, pipeline.baseline());
   const LabelCheck labels(runtime, data, pipeline.baseline().criteria());
-  common.further_demands = labels.demands();
-
-  Comparison comparison{.labels = labels_of(data)};
-  for (const HidingMethod& method : methods) {
+  request.further_demands = labels.demands();
+  for (const HidingMethod& method : chosen_methods(job)) {
     for (Count run = 0; run < job.seeds; ++run) {
-      Attempt tried = attempt(runtime, pipeline, method, common, run, data.database);
+      Attempt tried = attempt(runtime, pipeline, method, request, run, data.database);
       if (tried.was_refused && job.methods.empty()) {
         runtime.progress.note(fmt::format("left out {}: {}", method.name, tried.outcome.failure));
         break;
       }
+      tried.outcome.step = step;
       enter(std::move(tried.outcome), comparison);
     }
+  }
+  return pipeline.baseline().has_rule_to_hide();
+}
+
+}  // namespace
+
+Comparison run_compare(Runtime& runtime, const CompareJob& job) {
+  chosen_methods(job);
+  if (!job.value.empty()) throw input_error("--value needs a release, which compare does not write; give it to hide");
+  check_paths(runtime.ranks, paths_of(job), {".json", ".html", ".csv"});
+  auto [data, common] = read_inputs(runtime, job);
+  std::vector<HidingRequest> requests;
+  for (std::size_t step = 0; step < job.sweep.values.size(); ++step)
+    requests.push_back(request_at(job.sweep, step, common));
+
+  Comparison comparison{.labels = labels_of(data), .sweep = job.sweep};
+  for (std::size_t step = 0; step < requests.size(); ++step) {
+    if (run_step(runtime, job, step, requests[step], data, comparison) || !job.sweep.is_given()) continue;
+    runtime.progress.note(fmt::format("nothing needs hiding at {}={}", job.sweep.name(), value_at(job.sweep, step)));
   }
   if (comparison.trials.empty()) throw input_error("no method suits this request; run `hide` to see why");
   publish_reports(runtime, job, comparison);

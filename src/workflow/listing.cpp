@@ -11,6 +11,7 @@
 #include "parallel/sort.hpp"
 #include "report/list_table.hpp"
 #include "report/phrases.hpp"
+#include "report/rule_page.hpp"
 #include "ruleveil/error.hpp"
 #include "workflow/named_items.hpp"
 #include "workflow/outputs.hpp"
@@ -82,16 +83,20 @@ class Listing {
 
   void list_tree(const mining::ItemsetTree& tree) const {
     tell_total(tree.size(), tree.size());
-    write(tree.pieces(), [&](const ListText& spelling) { return tree_speller(tree, subject_.rows, spelling); });
+    Outputs outputs(runtime_.ranks);
+    write(
+        tree.pieces(), [&](const ListText& spelling) { return tree_speller(tree, subject_.rows, spelling); }, outputs);
+    outputs.publish();
   }
 
   void list_from(const ItemsetTable& table) const {
-    if (settings_.itemsets) return list_itemsets(table);
-    list_rules(table);
+    Outputs outputs(runtime_.ranks);
+    settings_.itemsets ? list_itemsets(table, outputs) : list_rules(table, outputs);
+    outputs.publish();
   }
 
  private:
-  void list_itemsets(const ItemsetTable& table) const {
+  void list_itemsets(const ItemsetTable& table, Outputs& outputs) const {
     std::vector<Count> positions = positions_of_kind(table, *settings_.itemsets);
     std::erase_if(positions, [&](Count position) { return !query_.whole.passes(table[position]); });
     const auto wanted = Count(positions.size());
@@ -105,7 +110,7 @@ class Listing {
       positions.erase(last, positions.end());
       parallel_sort(positions.begin(), positions.end(), precedes);
     }
-    deliver(Count(positions.size()), wanted, [&](Count place, std::vector<double>& values) {
+    deliver(Count(positions.size()), wanted, outputs, [&](Count place, std::vector<double>& values) {
       const Count count = table.counts[positions[place]];
       values.assign(1, double(count) / double(subject_.rows));
       if (subject_.support_error) values.push_back(subject_.support_error(table[positions[place]]));
@@ -113,14 +118,34 @@ class Listing {
     });
   }
 
-  void list_rules(const ItemsetTable& table) const {
+  RuleList find_rules(const ItemsetTable& table, const RuleQuery& query) const {
+    return ruleveil::list_rules(runtime_.ranks, table, subject_.rows, settings_.thresholds.for_rows(subject_.rows),
+                                settings_.limits, query);
+  }
+
+  // The page has its own limit, which is neither the screen's nor a file's.
+  void add_report(const ItemsetTable& table, Outputs& outputs) const {
+    RuleQuery query = query_;
+    query.top = std::min(settings_.top.value_or(searchable_rules), searchable_rules);
+    if (!query.sort) query.sort = measure_named("lift", "--sort");
+    const FoundRules found{{.command = "mine", .thresholds = settings_.thresholds, .notes = runtime_.progress.notes()},
+                           subject_.dictionary,
+                           subject_.labels,
+                           subject_.rows,
+                           table,
+                           find_rules(table, query),
+                           query.sort->name};
+    outputs.add_texts({settings_.report}, [&](const std::string&) { return html_of(found); });
+  }
+
+  void list_rules(const ItemsetTable& table, Outputs& outputs) const {
     runtime_.begin_phase("rules");
-    const RuleList list = ruleveil::list_rules(runtime_.ranks, table, subject_.rows,
-                                               settings_.thresholds.for_rows(subject_.rows), settings_.limits, query_);
+    if (!settings_.report.empty()) add_report(table, outputs);
+    const RuleList list = find_rules(table, query_);
     for (const RulePattern& pattern : subject_.withheld) tell_counter(pattern, table, list.withheld);
     if (!list.withheld.empty())
       runtime_.progress.note("The data is unchanged, and the rules that are left can give a withheld one away.");
-    deliver(Count(list.rules.size()), list.wanted, [&](Count place, std::vector<double>& values) {
+    deliver(Count(list.rules.size()), list.wanted, outputs, [&](Count place, std::vector<double>& values) {
       const ListedRule rule = list.rules[place];
       const Contingency counts = rule.counts(table, subject_.rows);
       values.clear();
@@ -141,26 +166,30 @@ class Listing {
     return columns;
   }
 
-  void deliver(Count lines, Count wanted, const LineAt& line_at) const {
+  void deliver(Count lines, Count wanted, Outputs& outputs, const LineAt& line_at) const {
     if (as_table_) {
       settings_.limits.check_memory(lines * bytes_in_table_line);
       if (lines > 0) runtime_.ranks.on_root([&] { screen_.print(list_table(columns(), lines, line_at)); });
       tell_total(lines, wanted);
     } else {
       tell_total(lines, wanted);
-      write(lines / lines_in_piece + 1, [&](const ListText& spelling) {
-        return [&](Count piece, int, std::string& text) {
-          std::vector<double> values;
-          for (Count place = piece * lines_in_piece; place < std::min(lines, (piece + 1) * lines_in_piece); ++place) {
-            spelling.add_line(line_at(place, values), text);
-          }
-        };
-      });
+      write(
+          lines / lines_in_piece + 1,
+          [&](const ListText& spelling) {
+            return [&](Count piece, int, std::string& text) {
+              std::vector<double> values;
+              for (Count place = piece * lines_in_piece; place < std::min(lines, (piece + 1) * lines_in_piece);
+                   ++place) {
+                spelling.add_line(line_at(place, values), text);
+              }
+            };
+          },
+          outputs);
     }
   }
 
   // No note may follow this: Open MPI 5 would move the line of the list that it is passing on to standard error.
-  void write(Count pieces, const SpellerOf& speller_of) const {
+  void write(Count pieces, const SpellerOf& speller_of, Outputs& outputs) const {
     runtime_.begin_phase("write");
     const auto write_as = [&](ListFormat format, const Sink& sink, SinkThreads threads) {
       const ListText spelling(format, columns());
@@ -168,14 +197,12 @@ class Listing {
       write_pieces(runtime_.ranks, pieces, speller_of(spelling), sink, threads);
     };
     if (settings_.outputs.empty()) write_as(format_, sink_on_root(runtime_.ranks, screen_.print), SinkThreads::one);
-    Outputs outputs(runtime_.ranks);
     for (const std::string& path : settings_.outputs) {
       StagedFile& file = outputs.add(path, Audience::owner);
       write_as(
           list_format_of(path), [&](std::string_view bytes) { file.append(bytes); },
           is_compressed(path) ? SinkThreads::all : SinkThreads::one);
     }
-    outputs.publish();
   }
 
   void tell_total(Count lines, Count wanted) const {
@@ -235,13 +262,16 @@ void check_listing(const Communicator& ranks, const ListSettings& settings, cons
   for_rules_only(!settings.consequent.only.empty(), "--consequent-only");
   for_rules_only(settings.min_lift > 0, "--min-lift");
   for_rules_only(settings.drop_redundant, "--drop-redundant");
+  for_rules_only(!settings.report.empty(), "--report");
   for_rules_only(!settings.measures.empty(), "--measures");
   for_rules_only(settings.sort && settings.sort->name != "support", "--sort by anything but support");
   if (settings.format && !settings.outputs.empty()) {
     throw input_error("--format is for standard output; the extension picks a file's format, so drop one of them");
   }
   for (const std::string& path : settings.outputs) list_format_of(path);
-  check_outputs(ranks, settings.outputs, inputs);
+  JobPaths paths{inputs, settings.outputs};
+  if (!settings.report.empty()) paths.reports = {settings.report};
+  check_paths(ranks, paths, {".html"});
 }
 
 void list_patterns(Runtime& runtime, const ItemsetTable& frequent, const ListSubject& subject,

@@ -24,6 +24,7 @@ struct ListSettings {
   MiningLimits limits;
   std::optional<ItemsetKind> itemsets;  // without it, rules
   std::vector<std::string> outputs;     // without any, standard output
+  std::string report;                   // the path of a page, or empty
   std::optional<ListFormat> format;     // of standard output
   NamedItems whole;
   NamedItems antecedent;

@@ -1,18 +1,48 @@
 #include "workflow/rule_job.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <ctime>
+
 #include "hiding/pipeline.hpp"
+#include "io/checksum.hpp"
+#include "io/item_amounts.hpp"
+#include "io/origin.hpp"
 #include "io/text/text_file.hpp"
 #include "parallel/threads.hpp"
 #include "report/hiding_files.hpp"
 #include "report/phrases.hpp"
+#include "workflow/value_impact.hpp"
 
 namespace ruleveil {
 namespace {
 
 RunRecord record_run(Runtime& runtime, const std::string& command, const RuleJob& job) {
-  return {command, job.given, job.request.thresholds, runtime.ranks.size(), thread_count(), runtime.phase_costs()};
+  return {.command = command,
+          .given = job.given,
+          .thresholds = job.request.thresholds,
+          .ranks = runtime.ranks.size(),
+          .threads = thread_count(),
+          .phases = runtime.phase_costs(),
+          .notes = runtime.progress.notes(),
+          .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)))};
+}
+
+std::vector<SignedFile> signed_inputs(const RuleJob& job) {
+  std::vector<SignedFile> files;
+  const auto add = [&](const char* role, const std::string& path) { files.push_back({role, path, sha256_of(path)}); };
+  for (const std::string& path : job.data) add("data", path);
+  add("secrets", job.rules_path);
+  if (!job.keep_path.empty()) add("rules to keep", job.keep_path);
+  return files;
+}
+
+// A release that is yet to be published has another name.
+std::vector<std::string> present_paths(std::vector<std::string> paths, const Outputs& outputs) {
+  for (const StagedFile& file : outputs.files()) std::ranges::replace(paths, file.path(), file.temporary_path());
+  return paths;
 }
 
 std::string json_or_html(const std::string& path, const std::string& json) {
@@ -28,10 +58,14 @@ JobPaths paths_of(const RuleJob& job) {
   return paths;
 }
 
-Count examples_for(const RuleJob& job) { return job.reports.empty() ? 0 : listed_rules; }
+Count examples_for(const RuleJob& /*job*/) { return searchable_rules; }
 
 Criteria criteria_of(const RuleJob& job, const HidingRequest& request) {
   return criteria_of(request, examples_for(job));
+}
+
+void check_value(Runtime& runtime, const RuleJob& job, const LoadedDatabase& data) {
+  if (!job.value.empty()) amounts_in_data(runtime, *data.origin, job.value);
 }
 
 void check_rules_hold(Runtime& runtime, const RuleJob& job, const Baseline& baseline) {
@@ -58,15 +92,28 @@ void require_work(const RuleJob& job, const Baseline& baseline) {
       job.rules_path));
 }
 
-void publish_reports(Runtime& runtime, const std::string& command, const RuleJob& job, const LoadedDatabase& /*data*/,
+void publish_reports(Runtime& runtime, const std::string& command, const RuleJob& job, const LoadedDatabase& data,
                      HidingReport& report, Outputs outputs) {
+  const std::vector<std::string> releases = present_paths(report.releases, outputs);
+  if (!job.value.empty())
+    report.value = measure_value(runtime, job.value, *data.origin, releases, report.trial.verdict);
   report.run = record_run(runtime, command, job);
+  runtime.ranks.on_root([&] {
+    if (job.reports.empty()) return;
+    for (std::size_t place = 0; place < releases.size(); ++place)
+      report.run.files.push_back({"release", report.releases[place], sha256_of(releases[place])});
+    std::ranges::move(signed_inputs(job), std::back_inserter(report.run.files));
+    for (const auto& input : data.origin->watched) input->require_unchanged();
+  });
   outputs.add_texts(job.reports, [&](const std::string& path) { return json_or_html(path, json_of(report)); });
   outputs.publish();
 }
 
 void publish_reports(Runtime& runtime, const RuleJob& job, Comparison& comparison) {
   comparison.run = record_run(runtime, "compare", job);
+  runtime.ranks.on_root([&] {
+    if (!job.reports.empty()) comparison.run.files = signed_inputs(job);
+  });
   Outputs outputs(runtime.ranks);
   outputs.add_texts(job.reports, [&](const std::string& path) {
     return text::format_extension(path) == ".csv" ? csv_of(comparison) : json_or_html(path, json_of(comparison));

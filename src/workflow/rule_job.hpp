@@ -25,10 +25,13 @@ struct RuleJob {
 // The data, the rule files and the reports.
 JobPaths paths_of(const RuleJob& job);
 
-// How many of the lost, the ghost and the kept rules its reports need.
+// How many of the lost and the ghost rules to list. The summary needs them too, for each secret's share.
 Count examples_for(const RuleJob& job);
 
 Criteria criteria_of(const RuleJob& job, const HidingRequest& request);
+
+// Refuses, before the search, a --value that the data cannot give.
+void check_value(Runtime& runtime, const RuleJob& job, const LoadedDatabase& data);
 
 // Notes the secrets that do not hold in the data and the rules to keep that tell one, and
 // refuses rules to keep that do not.

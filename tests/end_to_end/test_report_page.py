@@ -1,38 +1,27 @@
 """The HTML report, in a headless browser."""
 
-import html
+import datetime
+import hashlib
 import json
-import os
 import re
-import shutil
-import subprocess
 
 import pytest
-from program import run
-from shop import QUICK, Shop, write_rows
+from browser import assert_whole, look, needs_browser
+from program import ROOT, SHARED, needs_reference_data, run
+from shop import QUICK, THRESHOLDS, Shop, rules_in, write_rows
 
-BROWSER = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(BROWSER is None, reason="Chromium is not installed")
+pytestmark = needs_browser
 
 HOSTILE = "</script><img/src=x/onerror=document.title='run'><!--<script>"
-HELPERS = """
-const all = (selector) => [...document.querySelectorAll(selector)];
-const texts = (selector) => all(selector).map((node) => node.textContent);
-const press = (selector, words) => all(selector).find((node) => node.textContent === words).click();
-"""
+REPORTS = ["--report", "report.html", "--report", "report.json"]
+VERDICT = 'return [all("#verdict")[0].className, all("#verdict")[0].innerText, all(".good").length];'
 
 
-def look(page, script):
-    """What the script returns once the page has drawn itself."""
-    probe = page.with_name("probe.html")
-    answer = f"<script>{HELPERS} document.body.dataset.answer = JSON.stringify((() => {{ {script} }})());</script>"
-    probe.write_text(page.read_text() + answer)
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --dump-dom"
-    flags += " --disable-component-update --disable-sync --no-proxy-server" + " --no-sandbox" * (os.geteuid() == 0)
-    offline = "--host-resolver-rules=MAP * ~NOTFOUND"
-    arguments = [BROWSER, *flags.split(), offline, f"--user-data-dir={page.parent / 'profile'}", probe.as_uri()]
-    document = subprocess.run(arguments, capture_output=True, text=True, timeout=300, check=True).stdout
-    return json.loads(html.unescape(re.search(r'<body data-answer="([^"]*)"', document)[1]))
+def hide_in_survey(folder, secret, *options):
+    (folder / "secrets.txt").write_text(secret)
+    reading = "--layout table --ignore employee --carry age --min-support 5% --min-confidence 70% --rules secrets.txt"
+    arguments = [ROOT / "inputs/survey.csv", *reading.split(), *QUICK, "-o", "release.csv", *REPORTS, *options]
+    return run("hide", *arguments, cwd=folder)
 
 
 @pytest.mark.parametrize("command", [["hide"], ["verify", "-"], ["compare", "--methods", "dsr"]], ids=lambda x: x[0])
@@ -51,52 +40,214 @@ def test_labels_stand_beside_the_codes_as_text(tmp_path, command):
         assert seen == [[f"K1: {HOSTILE}", "__proto__: descaler"], 0]
 
 
-def test_a_long_report_is_bounded_searchable_and_sortable_and_names_stay_text(tmp_path):
-    items = [HOSTILE, *"abcdefg"]
+def test_the_page_answers_four_questions_in_the_words_of_the_summary_and_the_json(tmp_path):
+    shop = Shop(tmp_path)
+    summary, report = shop.hide(*REPORTS).stdout, shop.report()
+    seen = look(tmp_path / "report.html", 'return [texts("h2"), texts("h1"), texts("#verdict p"), texts(".tile")];')
+    questions, [headline], sentences, tiles = seen
+    assert [text[:14] for text in questions[:4]] == [
+        "1. May this fi",
+        "2. What can th",
+        "3. What did it",
+        "4. What exactl",
+    ]
+    assert headline == report["headline"] == "Yes. The secrets are hidden."
+    assert sentences[0] == report["verdict"] == summary.splitlines()[0]
+    costs = [
+        re.split(" {2,}", line.strip()) for line in summary.split("What it cost:\n")[1].split("\n\n")[0].splitlines()
+    ]
+    assert tiles == [figure + name + detail for name, figure, detail in costs]
+    assert "accuracy" not in (summary + "".join(tiles)).lower()
+
+
+def test_every_lost_rule_can_be_reached_and_a_search_goes_by_whole_items(tmp_path):
+    items = [HOSTILE, "97", "978", "197", "tea", "teapot", "a", "b"]
     shop = Shop(tmp_path, [items] * 6 + [items[:3]] * 3 + [items[:2]] * 2, "{a} => {b}\n")
     write_rows(tmp_path / "release.dat", [row[1:] for row in shop.rows])
-    options = ["release.dat", "--report", "report.html", "--report", "report.json"]
-    shop.run("verify", *options, thresholds=["--min-count", "4", "--min-confidence", "0.5"], status=1)
+    shop.run("verify", "release.dat", *REPORTS, thresholds=["--min-count", "4", "--min-confidence", "0.5"], status=1)
+    queries = ["97", "TEA", "teap", "97 978", "{97} => {tea}", "9"]
     seen = look(
         tmp_path / "report.html",
+        f"const queries = {json.dumps(queries)};"
         """
-        const seen = {title: document.title, headline: texts("h1"), images: all("img").length,
-                      hint: texts("#lost p")[0], names: texts("#items .item"), head: all("#lost tbody tr").length,
-                      crosses: all("#plot > svg .lost").length};
+        const seen = {title: document.title, images: all("img").length, names: texts("#items .item"),
+                      head: all("#lost tbody tr").length, crosses: all("#plot .wide .lost").length};
+        seen.found = queries.map((query) => search("#lost", query));
+        search("#lost", "");
+        while (texts("#lost button").includes("Show 2,000 more")) press("#lost button", "Show 2,000 more");
         press("#lost button", "Show all");
         seen.listed = all("#lost tbody tr").length;
         press("#lost th button", "Confidence");
         seen.descending = texts("#lost td:last-child").map(parseFloat);
         press("#lost th button", "Confidence");
         seen.ascending = texts("#lost td:last-child").map(parseFloat);
-        Object.assign(all("#lost input")[0], {value: "F"}).dispatchEvent(new Event("input"));
-        seen.found = all("#lost tbody tr").length;
         return seen;
         """,
     )
     report = shop.report()
+    lost = [{*rule["antecedent"], *rule["consequent"]} for rule in report["lost_rules"]]
     assert seen["title"].startswith("Confidential")
-    assert seen["headline"] == ["The sensitive rules are not hidden"]
     assert (seen["images"], seen["names"]) == (0, [HOSTILE])
-    assert f"Of {report['lost']:,}, the 1,000 with the highest support" in seen["hint"]
-    assert (seen["head"], seen["listed"], seen["crosses"]) == (10, 1000, 1000)
+    assert (seen["head"], seen["crosses"]) == (10, 1000)
+    assert seen["listed"] == len(lost) == report["lost"] > 1000
     assert seen["ascending"] == sorted(seen["ascending"]) == seen["descending"][::-1]
     assert seen["ascending"][0] < seen["ascending"][-1]
-    assert seen["found"] == sum("f" in each["antecedent"] + each["consequent"] for each in report["lost_rules"]) < 1000
+    counts = [
+        sum(wanted <= rule for rule in lost) for wanted in ({"97"}, {"tea"}, {"teapot"}, {"97", "978"}, {"97", "tea"})
+    ]
+    assert seen["found"] == [*(f"10 of {count:,} that match." for count in counts), "0 of 0 that match."]
 
 
-def test_a_comparison_has_every_section(tmp_path):
-    shop = Shop(tmp_path)
-    shop.run("compare", "--methods", "dsr,cuckoo,extend", "--freeze", "eggs", *QUICK, "--report", "report.html")
+def test_past_its_limit_a_list_says_that_a_search_is_partial(tmp_path):
+    shop = Shop(tmp_path, [list("abcdefghijk")] * 2 + [["y", "z"]] * 2, "{y} => {z}\n")
+    write_rows(tmp_path / "release.dat", [["a"], ["b"], ["y"], ["z"]])
+    shop.run("verify", "release.dat", "--report", "report.html", thresholds=["--min-count", 2, "--min-confidence", 1])
+    lost = 3**11 - 2**12 + 1
+    limit, status = look(tmp_path / "report.html", 'return [texts("#lost p")[0], search("#lost", "a")];')
+    assert limit.startswith(f"Of {lost:,}, the 100,000 with")
+    assert f"The search is partial: {lost - 100_000:,} more" in status
+
+
+@needs_reference_data
+def test_a_search_of_the_t10_case_finds_every_lost_rule_with_the_item(tmp_path):
+    options = ["--min-support", "0.003", "--min-confidence", "0.7", "--rules", SHARED / "cases/t10.rules", *REPORTS]
+    run("hide", SHARED / "data/T10I4D100K.dat.gz", *options, "--literal", "--method", "fhsar", cwd=tmp_path)
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert len(report["lost_rules"]) == report["lost"] > 1000
+    counts = [
+        sum(item in rule["antecedent"] + rule["consequent"] for rule in report["lost_rules"]) for item in ("274", "97")
+    ]
+    found = look(tmp_path / "report.html", 'return ["274", "97"].map((item) => search("#lost", item));')
+    assert found == [f"10 of {count:,} that match." for count in counts]
+
+
+def test_blanks_in_a_table_are_a_warning_in_the_verdict(tmp_path):
+    done = hide_in_survey(tmp_path, "{department=support, overtime=yes} => {plans=leave}", "--edits", "remove")
+    kind, text, _ = look(tmp_path / "report.html", VERDICT)
+    assert kind == "verdict has_warnings"
+    assert re.search("Warning: (.*blank cells.*)", done.stdout)[1] in text
+
+
+def test_a_warning_of_the_terminal_is_in_the_verdict_even_with_quiet(tmp_path):
+    shop = Shop(tmp_path, secrets="{bread} => {butter}\n")
+    write_rows(tmp_path / "release.dat", [["marge" if item == "butter" else item for item in row] for row in shop.rows])
+    read, warning = shop.run("verify", "release.dat").stderr.splitlines()
+    assert warning in shop.run("verify", "release.dat", "--quiet", *REPORTS).stdout
+    kind, text, _ = look(tmp_path / "report.html", VERDICT)
+    assert kind == "verdict has_warnings"
+    assert warning in text
+    assert (shop.report()["warnings"], shop.report()["file_notes"]) == ([warning], [read])
+
+
+def test_without_a_release_there_is_nothing_to_hand_over_or_sign(tmp_path):
+    Shop(tmp_path).run("hide", *QUICK, *REPORTS)
+    seen = look(
+        tmp_path / "report.html", 'return [all("#verdict")[0].className, texts("h1"), all(".signature").length];'
+    )
+    assert seen == ["verdict no_release", ["There is no file to hand over: no release was written."], 0]
+
+
+def test_a_missed_margin_gives_one_signal(tmp_path):
+    shop = Shop(tmp_path, [["a", "b"]] * 20 + [["c"]] * 180, "a ==> b\n")
+    write_rows(tmp_path / "release.dat", [["a"], *shop.rows[1:]])
+    shop.run("verify", "release.dat", "--literal", "--margin", "10%", *REPORTS, status=1)
+    kind, text, green = look(tmp_path / "report.html", VERDICT)
+    assert (kind, green) == ("verdict unsound", 0)
+    assert "down to support 9% and confidence 54%, but 1 sensitive rule can be" in text
+    assert "visible" not in assert_whole(tmp_path / "report.html")
+
+
+def test_a_lost_rule_to_keep_is_spelled_out(tmp_path):
+    shop = Shop(tmp_path, secrets="{bread} => {butter}\n")
+    (tmp_path / "keep.txt").write_text("{beer} => {crisps}\n{jam} => {butter}\n")
+    write_rows(tmp_path / "release.dat", [[item for item in row if item != "butter"] for row in shop.rows])
+    assert "jam" not in shop.run("verify", "release.dat", "--keep", "keep.txt", *REPORTS, status=1).stdout
+    _, text, _ = look(tmp_path / "report.html", VERDICT)
+    assert "No. A rule that had to be kept is lost." in text
+    assert "Line 2 of the rules to keep: {jam} => {butter}" in text
+    assert re.search(r"Confidence [\d.]+% → 0%", text)
+
+
+def test_a_pattern_has_one_count_and_a_cell_counts_once(tmp_path):
+    done = hide_in_survey(tmp_path, "{overtime=yes, *} => {plans=leave}")
+    report = json.loads((tmp_path / "report.json").read_text())
+    text = assert_whole(tmp_path / "report.html")
+    assert re.findall(r"cover\w* (\d+) rule", text) == [str(report["sensitive"])]
+    assert re.search(rf"Changed +{report['added']}  cells", done.stdout)
+    assert f"{report['added']}\nChanged" in text
+    assert not re.search(rf"\b{report['edits']}\s+edits", text + done.stdout, re.IGNORECASE)
+
+
+def test_it_reads_on_a_phone(tmp_path):
+    Shop(tmp_path).hide(*REPORTS)
+    assert "reappears at" in assert_whole(tmp_path / "report.html", width=390)
+    heights = 'return shown("#secrets .item").map((node) => node.getBoundingClientRect().height);'
+    assert max(look(tmp_path / "report.html", heights, width=390)) < 25
+
+
+def test_the_printed_sheets_have_every_secret_and_say_what_is_signed(tmp_path):
+    pairs = [[f"a{number}", f"b{number}"] for number in range(72)]
+    shop = Shop(tmp_path, pairs * 5, "".join(f"{left} => {right}\n" for left, right in pairs))
+    thresholds = ["--min-count", 5, "--min-confidence", "60%"]
+    shop.hide("--method", "dsr", "--literal", "-o", "release.dat.gz", *REPORTS, thresholds=thresholds)
     seen = look(
         tmp_path / "report.html",
         """
-        return {sections: all("section").map((node) => node.id), text: document.querySelector("main").innerText,
-                shapes: all("path").map((node) => node.getAttribute("d")).join(), outside: all("[src], [href]").length};
+        search("#secrets", "a7");
+        const onScreen = shown("#secrets tbody tr").length;
+        asPrinted();
+        const top = (selector) => shown(selector)[0].getBoundingClientRect().top;
+        return {secrets: [onScreen, shown("#secrets tbody tr").length], signing: all("#signing")[0].innerText,
+                tops: ["#signing table", ".signature", "#phases"].map(top), margin: all("style")[1].textContent};
         """,
     )
-    assert {"trials", "secrets", "plot", "lost", "ghost", "items", "phases", "settings"} <= set(seen["sections"])
-    assert "can be hidden" in seen["text"]
-    assert "failed: --method extend cannot honour --freeze" in seen["text"]
-    assert not re.search("NaN|undefined|Infinity|null", seen["text"] + seen["shapes"])
-    assert seen["outside"] == 0
+    assert seen["secrets"] == [1, 72]
+    assert seen["tops"] == sorted(seen["tops"])
+    sums = {
+        name: hashlib.sha256(text).hexdigest()
+        for name, text in (
+            (name, (tmp_path / name).read_bytes())
+            for name in ("data.dat", "secrets.txt", "release.dat", "release.dat.gz")
+        )
+    }
+    settings = shop.report()["settings"]
+    assert {file["path"]: file["sha256"] for file in settings["files"]} == sums
+    assert all(checksum in seen["signing"] for checksum in sums.values())
+    assert sums["release.dat"][:16] in seen["margin"]
+    assert run("--version").stdout.strip() in seen["signing"]
+    assert settings["date"][:10] in seen["signing"]
+    made = datetime.datetime.strptime(settings["date"], "%Y-%m-%dT%H:%M:%S%z")
+    assert abs(made.timestamp() - (tmp_path / "release.dat").stat().st_mtime) < 600
+
+
+def test_a_comparison_ranks_like_with_like(tmp_path):
+    shop = Shop(tmp_path)
+    shop.run("compare", "--methods", "dsr,cuckoo,isl-dsr,extend", "--freeze", "eggs", *QUICK, *REPORTS)
+    text = assert_whole(tmp_path / "report.html", width=390)
+    assert all(sentence in text for sentence in shop.report()["leaders"])
+    assert "Methods that only remove items" in text
+    assert "Methods that put in false items" in text
+    assert "failed: --method extend cannot honour --freeze" in text
+
+
+def test_a_sweep_has_a_curve_for_each_method(tmp_path):
+    Shop(tmp_path).run("compare", "--methods", "dsr,fhsar", "--sweep", "margin=0,5%,20%", "--seeds", 2, *REPORTS)
+    assert "±" in assert_whole(tmp_path / "report.html")
+    points = 'return shown("#sweep-side_effects .series").map((curve) => curve.querySelectorAll("title").length);'
+    assert look(tmp_path / "report.html", points) == [3, 3]
+
+
+def test_a_comparison_without_a_sound_trial_says_so(tmp_path):
+    Shop(tmp_path, [["a", "b", "c"]] * 10, "a ==> b\n").run("compare", "--methods", "isl", *REPORTS, status=1)
+    assert "No method hid the sensitive rules" in assert_whole(tmp_path / "report.html")
+
+
+def test_mine_gives_a_plot_and_a_list_to_search(tmp_path):
+    shop = Shop(tmp_path)
+    run("mine", "data.dat", *THRESHOLDS, "--format", "table", "--report", "rules.html", cwd=tmp_path, ranks=2)
+    rules = rules_in(shop.rows)
+    assert f"{len(rules)} rules in 240 rows" in assert_whole(tmp_path / "rules.html", width=390)
+    seen = look(tmp_path / "rules.html", 'return [all("#plot .wide title").length, search("#rules", "jam")];')
+    with_jam = sum("jam" in left | right for left, right in rules)
+    assert len(rules) > 20
+    assert seen == [len(rules), f"{with_jam} of {with_jam} that match."]

@@ -34,24 +34,28 @@ function axis(title, values, { label = digits, mayBeLogarithmic = false, limit =
            share: (value) => Math.max(0, (warp(value) - low) / (high - low)) };
 }
 
+// Drawn for a wide page and for a narrow one, so that its labels keep their size; the style sheet shows one of the two.
 // `draw` gets the functions that place a value across and up, and the edges of the area.
 function chart(across, up, height, draw) {
-  const area = { left: 72, right: 985, top: 10, bottom: height - 46 };
-  const x = (value) => area.left + across.share(value) * (area.right - area.left);
-  const y = (value) => area.bottom - up.share(value) * (area.bottom - area.top);
   const text = (attributes, words) => shape("text", { "text-anchor": "middle", ...attributes }, words);
-  return shape("svg", { viewBox: `0 0 1000 ${height}`, role: "img", "aria-label": `${up.title} against ${across.title}` },
-    across.ticks.map((tick) => [shape("path", { class: "grid", d: `M${x(tick)} ${area.top}V${area.bottom}` }),
-                                text({ x: x(tick), y: area.bottom + 18 }, across.label(tick))]),
-    up.ticks.map((tick) => [shape("path", { class: "grid", d: `M${area.left} ${y(tick)}H${area.right}` }),
-                            text({ x: area.left - 8, y: y(tick) + 4, "text-anchor": "end" }, up.label(tick))]),
-    text({ x: (area.left + area.right) / 2, y: height - 6 }, across.title),
-    text({ transform: `translate(14 ${(area.top + area.bottom) / 2}) rotate(-90)` }, up.title),
-    draw(x, y, area));
+  return Object.entries({ wide: 780, narrow: 340 }).map(([kind, width]) => {
+    const area = { left: 68, right: width - 18, top: 10, bottom: height - 46 };
+    const x = (value) => area.left + across.share(value) * (area.right - area.left);
+    const y = (value) => area.bottom - up.share(value) * (area.bottom - area.top);
+    const stride = Math.ceil(across.ticks.length / Math.floor(width / 75));
+    return shape("svg", { class: kind, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${up.title} against ${across.title}` },
+      across.ticks.map((tick, index) => [shape("path", { class: "grid", d: `M${x(tick)} ${area.top}V${area.bottom}` }),
+                                         index % stride === 0 && text({ x: x(tick), y: area.bottom + 18 }, across.label(tick))]),
+      up.ticks.map((tick) => [shape("path", { class: "grid", d: `M${area.left} ${y(tick)}H${area.right}` }),
+                              text({ x: area.left - 6, y: y(tick) + 4, "text-anchor": "end" }, up.label(tick))]),
+      text({ x: (area.left + area.right) / 2, y: height - 6 }, across.title),
+      text({ transform: `translate(12 ${(area.top + area.bottom) / 2}) rotate(-90)` }, up.title),
+      draw(x, y, area));
+  });
 }
 
 const disc = (radius) => `m${-radius} 0a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
-const outlines = { kept: disc(2.4), lost: "m-3 -3l6 6m0 -6l-6 6", ghost: "m0 -4.5l4 7.5h-8z", before: disc(4.5), after: disc(5.5) };
+const outlines = { kept: disc(2.4), weak: disc(3), strong: disc(3), lost: "m-3 -3l6 6m0 -6l-6 6", ghost: "m0 -4.5l4 7.5h-8z", before: disc(4.5), after: disc(5.5) };
 const marker = (kind, x, y, tip) =>
   shape("path", { class: kind, d: `M${x} ${y}${outlines[kind]}` }, tip && shape("title", {}, tip));
 
@@ -60,23 +64,49 @@ function legend(entries) {
     element("span", {}, shape("svg", { viewBox: "0 0 16 16" }, marker(kind, 8, 8)), words)));
 }
 
-function rulePlot(report) {
-  const secrets = report.secrets.flatMap((secret) => secret.matches);
-  const layers = [["kept", report.kept_rules, "after"], ["lost", report.lost_rules, "before"],
-                  ["ghost", report.ghost_rules, "after"], ["before", secrets, "before"], ["after", secrets, "after"]];
-  const points = layers.flatMap(([kind, rules, when]) =>
-    rules.filter((rule) => rule[when]).map((rule) => ({ kind, rule, ...rule[when] })));
-  const support = report.settings.min_support ?? report.settings.min_count / report.release_rows;
-  const confidence = report.settings.min_confidence;
+const mostDrawn = 1000;
+
+function evenSample(rules) {
+  const size = Math.min(rules.length, mostDrawn);
+  return Array.from({ length: size }, (_, index) => rules[Math.floor((index * rules.length) / size)]);
+}
+
+// Each point has a `kind`, a `rule`, a `support` and a `confidence`. Each move has such figures `before` and `after`.
+function rulePlot(settings, rows, points, moves = []) {
+  const support = settings.min_support ?? settings.min_count / rows;
+  const confidence = settings.min_confidence;
   const shares = { label: exactPercent, limit: 1 };
   const across = axis("Support", [support, ...points.map((point) => point.support)], { ...shares, mayBeLogarithmic: true });
   const up = axis("Confidence", [confidence, ...points.map((point) => point.confidence)], shares);
-  return chart(across, up, 430, (x, y, area) => [
+  return chart(across, up, 380, (x, y, area) => [
     shape("path", { class: "threshold", d: `M${x(support)} ${area.top}V${y(confidence)}H${area.right}` }),
-    secrets.filter((rule) => rule.before).map(({ before, after }) =>
+    moves.map(({ before, after }) =>
       shape("path", { class: "move", d: `M${x(before.support)} ${y(before.confidence)}L${x(after.support)} ${y(after.confidence)}` })),
     points.map((point) => marker(point.kind, x(point.support), y(point.confidence),
       `${ruleText(point.rule)}\nsupport ${percent(point.support)}, confidence ${percent(point.confidence)}`))]);
+}
+
+// Colour-blind readers can tell these apart. Past six curves, dashes do.
+function strokeOf(index) {
+  const colours = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#1d2630"];
+  const dashes = ["none", "7 4", "2 3", "10 3 2 3"];
+  return { stroke: colours[index % 6], "stroke-dasharray": dashes[Math.floor(index / 6) % 4], "stroke-width": 2, fill: "none" };
+}
+
+const curveLegend = (names) => element("p", { class: "legend" }, names.map((name, index) =>
+  element("span", {}, shape("svg", { class: "stroke", viewBox: "0 0 30 16" }, shape("path", { d: "M0 8H30", ...strokeOf(index) })), name)));
+
+// A curve has a `name` and `points`, each with its place `at` and the `mean`, `least` and `greatest` of a figure.
+function curvePlot(acrossTitle, label, upTitle, curves) {
+  const points = curves.flatMap((curve) => curve.points);
+  const across = axis(acrossTitle, points.map((point) => point.at), { label });
+  const up = axis(upTitle, [0, ...points.map((point) => point.greatest)]);
+  return chart(across, up, 280, (x, y) => curves.map((curve, index) => shape("g", { class: "series", ...strokeOf(index) },
+    curve.points.length > 0 && shape("path", { d: `M${curve.points.map((point) => `${x(point.at)} ${y(point.mean)}`).join("L")}` }),
+    curve.points.map((point) => shape("path", {
+      "stroke-dasharray": "none",
+      d: `M${x(point.at)} ${y(point.least)}V${y(point.greatest)}M${x(point.at)} ${y(point.mean)}${disc(3)}`,
+    }, shape("title", {}, `${curve.name} at ${label(point.at)}: ${digits(point.mean)}`))))));
 }
 
 function convergencePlot(history) {
