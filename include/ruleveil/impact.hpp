@@ -67,7 +67,7 @@ struct Coverage {
 
 struct Impact {
   Totals totals;
-  std::vector<SecretLift> lifts;        // in the order of the secrets
+  std::vector<SecretLift> lifts;        // by line, and then the strongest first
   std::vector<SecretCost> costs;        // one for each secret, if the verdict lists lost and ghost rules
   std::vector<PatternFate> lost_keeps;  // the rules to keep on the verdict's broken lines
 

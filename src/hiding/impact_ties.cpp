@@ -86,6 +86,10 @@ SecretTies::SecretTies(const ItemsetCounter& data, const Columns& columns, std::
     : ties_(possible_ties(secrets, frequent)) {
   count_ties(data, ties_, &Tie::before);
   ties_ = strongest_of_each_secret(std::move(ties_), min_count);
+  // A line that names whole columns has many pairs.
+  std::ranges::stable_sort(ties_, {}, [&](const Tie& tie) {
+    return std::pair(tie.line, has_two_sides(secrets[tie.secret]) ? -std::abs(excess_of(tie.before)) : 0);
+  });
   if (columns.names.empty()) return;
   choose_groups(columns, groups);
   groups_before_ = count_groups(data);

@@ -8,9 +8,11 @@
 #include <cmath>
 
 #include "io/origin.hpp"
+#include "io/release_reader.hpp"
 #include "io/rereading.hpp"
 #include "io/text/amounts.hpp"
 #include "io/text/row_walker.hpp"
+#include "parallel/sums.hpp"
 #include "parallel/threads.hpp"
 
 namespace ruleveil {
@@ -76,10 +78,7 @@ ItemAmounts sum_amounts(const Communicator& ranks, const text::TextOrigin& origi
       }
     });
   });
-  std::vector<Count>& sums = by_thread.front();
-  for (const std::vector<Count>& part : std::span(by_thread).subspan(1))
-    std::ranges::transform(sums, part, sums.begin(), std::plus());
-  ranks.sum(sums);
+  const std::vector<Count> sums = sum_over_threads_and_ranks(ranks, std::move(by_thread));
   const auto sum_of = [&](std::size_t item) {
     return double(__int128_t(sums[2 * item]) * millionths + sums[2 * item + 1]) / millionths;
   };
@@ -99,20 +98,17 @@ ItemAmounts amounts_in_data(Runtime& runtime, const Origin& origin, const std::s
 }
 
 std::optional<ItemAmounts> amounts_in_release(Runtime& runtime, const std::string& path, const Origin& origin,
-                                              const std::string& expression) {
+                                              const std::string& expression, Count rows) {
   if (format_of(path, &origin) != FileFormat::own_layout || !can_read_twice(runtime.ranks, path)) return std::nullopt;
   const text::Shape& shape = origin.text->shape;
-  ReadOptions options = origin.options;
-  options.layout = shape.layout;
-  options.separator = options.release.separator.value_or(shape.dialect.separator);
+  ReadOptions options = own_release_options(origin);
+  if (options.release.separator) options.separator = options.release.separator;
   if (!options.release.encoding.empty()) options.encoding = options.release.encoding;
-  options.skip_lines.reset();
-  options.where.clear();
-  options.label_column.clear();
   try {
     const text::TextFile file = text::open_text(runtime.ranks, path, options);
     const text::TextDatabase release = text::read_text(
         runtime, text::find_shape(runtime.ranks, {file}, options, &shape), options.fold_case, &origin.names);
+    if (release.database.rows.total_rows != rows) return std::nullopt;
     const text::ItemNames names(release.database.dictionary, options.fold_case);
     return sum_amounts(runtime.ranks, release.origin, names, factors_of(expression, release.origin.shape));
   } catch (const Error& error) {

@@ -16,8 +16,8 @@ struct ItemAmounts {
 // A missing cell counts as zero. Refuses a column that the data lacks, and a cell that is no amount.
 ItemAmounts amounts_in_data(Runtime& runtime, const Origin& origin, const std::string& expression);
 
-// Nothing unless the release is laid out as the data is, and has those columns.
+// Nothing unless the release is laid out as the data is, and has those columns and so many transactions.
 std::optional<ItemAmounts> amounts_in_release(Runtime& runtime, const std::string& path, const Origin& origin,
-                                              const std::string& expression);
+                                              const std::string& expression, Count rows);
 
 }  // namespace ruleveil

@@ -48,10 +48,14 @@ std::string totals_tables(const Totals& totals, const std::string& kind, std::st
 std::string lifts_table(const Verdict& verdict) {
   const auto text = [](std::optional<double> lift) { return lift ? fmt::format("{:.2f}", *lift) : "none"; };
   const Impact& impact = *verdict.impact;
+  std::vector<SecretLift> lifts;
+  for (std::size_t place = 0; place < impact.lifts.size(); ++place) {
+    if (place < few || impact.lifts[place - few].line != impact.lifts[place].line) lifts.push_back(impact.lifts[place]);
+  }
   Count last_line = -1;
   return titled_table(
       "Each secret's lift, where 1 is independence, and the lost and ghost rules put down to it",
-      {"Line", "Lift", "Cost", "Sides"}, "rlrl", impact.lifts, impact.lifts.size(), [&](const SecretLift& lift) -> Row {
+      {"Line", "Lift", "Cost", "Sides"}, "rlrl", lifts, lifts.size(), [&](const SecretLift& lift) -> Row {
         const bool is_first = std::exchange(last_line, lift.line) != lift.line;
         return {is_first ? std::to_string(lift.line) : "", text(lift.before) + " -> " + text(lift.after),
                 is_first ? grouped_digits(impact.side_effects_of(lift.line)) : "",

@@ -43,8 +43,8 @@ std::vector<std::string> failures_of(const Verdict& verdict, const StatedThresho
                                    counted(verdict.within_margin, "sensitive rule")));
   } else if (!verdict.exposed_by_labels.empty()) {
     failures.push_back(
-        fmt::format("NOT HIDDEN: the secrets on {} can be mined from the release by the items' descriptions at {}.",
-                    line_list(verdict.exposed_by_labels), at));
+        fmt::format("NOT HIDDEN: the secrets on {} can be found in the release by the items' descriptions{}.",
+                    line_list(verdict.exposed_by_labels), verdict.erasures.empty() ? " at " + at : ""));
   }
   std::ranges::move(failures_beyond_thresholds(verdict), std::back_inserter(failures));
   if (!verdict.broken_keeps.empty()) {
@@ -113,12 +113,12 @@ std::vector<std::string> limits_of(const Verdict& verdict) {
   if (verdict.erasures.empty()) {
     limits.emplace_back(
         "A recipient who mines with low enough thresholds finds a hidden rule again, and one who sorts by lift may "
-        "see that its items go together. Only --erase prevents that.");
+        "see that its items go together. Only `--erase` prevents that.");
   }
   const auto is_literal = [](const PatternFate& secret) { return !secret.pattern.covers_telling; };
   if (verdict.erasures.empty() && std::ranges::any_of(verdict.secrets, is_literal)) {
     limits.emplace_back(
-        "With --literal, only the rules as written were judged. A longer or a reversed rule may still give a secret "
+        "With `--literal`, only the rules as written were judged. A longer or a reversed rule may still give a secret "
         "away.");
   }
   limits.emplace_back(

@@ -10,6 +10,7 @@
 #include "report/ranking.hpp"
 #include "workflow/job_inputs.hpp"
 #include "workflow/label_check.hpp"
+#include "workflow/part_check.hpp"
 #include "workflow/sweep.hpp"
 
 namespace ruleveil {
@@ -110,7 +111,8 @@ bool run_step(Runtime& runtime, const CompareJob& job, std::size_t step, HidingR
   if (!job.sweep.is_given()) require_work(job, pipeline.baseline());
   check_rules_hold(runtime, job, pipeline.baseline());
   const LabelCheck labels(runtime, data, pipeline.baseline().criteria());
-  request.further_demands = labels.demands();
+  const PartCheck parts(runtime, data, pipeline.baseline().criteria());
+  request.further_demands = parts.demands(labels.demands());
   for (const HidingMethod& method : chosen_methods(job)) {
     for (Count run = 0; run < job.seeds; ++run) {
       Attempt tried = attempt(runtime, pipeline, method, request, run, data.database);

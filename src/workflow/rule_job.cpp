@@ -10,6 +10,7 @@
 #include "io/checksum.hpp"
 #include "io/item_amounts.hpp"
 #include "io/origin.hpp"
+#include "io/part_paths.hpp"
 #include "io/text/text_file.hpp"
 #include "parallel/threads.hpp"
 #include "report/hiding_files.hpp"
@@ -41,7 +42,10 @@ std::vector<SignedFile> signed_inputs(const RuleJob& job) {
 
 // A release that is yet to be published has another name.
 std::vector<std::string> present_paths(std::vector<std::string> paths, const Outputs& outputs) {
-  for (const StagedFile& file : outputs.files()) std::ranges::replace(paths, file.path(), file.temporary_path());
+  for (const StagedFile& file : outputs.files()) {
+    std::ranges::replace(paths, file.path(), file.temporary_path());
+    for (const auto& part : file.parts()) std::ranges::replace(paths, part->path(), part->temporary_path());
+  }
   return paths;
 }
 
@@ -55,6 +59,7 @@ JobPaths paths_of(const RuleJob& job) {
   JobPaths paths{.inputs = files_read(job.data, job.reading), .reports = job.reports};
   paths.inputs.push_back(job.rules_path);
   if (!job.keep_path.empty()) paths.inputs.push_back(job.keep_path);
+  if (job.reading.join) paths.parts = job.data;
   return paths;
 }
 
@@ -75,9 +80,10 @@ void check_rules_hold(Runtime& runtime, const RuleJob& job, const Baseline& base
                     job.keep_path, line_list(lines)));
   }
   if (const std::vector<Count> lines = baseline.idle_secrets(); !lines.empty()) {
-    runtime.progress.note(
-        fmt::format("{}, {}: the rule does not hold in the data, and must not hold in the release either",
-                    job.rules_path, line_list(lines)));
+    runtime.progress.note(fmt::format(
+        "{}, {}: {}", job.rules_path, line_list(lines),
+        job.request.erase ? "the tie is within chance in the data already, and must be so in the release too"
+                          : "the rule does not hold in the data, and must not hold in the release either"));
   }
   if (const std::vector<Count> lines = baseline.spared_keeps(); !lines.empty()) {
     runtime.progress.note(fmt::format("{}, {}: a rule to keep tells a secret, so a recipient may learn that from it",
@@ -87,6 +93,12 @@ void check_rules_hold(Runtime& runtime, const RuleJob& job, const Baseline& base
 
 void require_work(const RuleJob& job, const Baseline& baseline) {
   if (baseline.has_rule_to_hide() || job.allow_unchanged) return;
+  if (job.request.erase) {
+    throw input_error(
+        fmt::format("every tie in {} is within chance already, so nothing needs erasing; check the rules, or give "
+                    "--allow-unchanged",
+                    job.rules_path));
+  }
   throw input_error(fmt::format(
       "no rule in {} holds in the data, so nothing needs hiding; check the thresholds, or give --allow-unchanged",
       job.rules_path));
@@ -94,14 +106,16 @@ void require_work(const RuleJob& job, const Baseline& baseline) {
 
 void publish_reports(Runtime& runtime, const std::string& command, const RuleJob& job, const LoadedDatabase& data,
                      HidingReport& report, Outputs outputs) {
-  const std::vector<std::string> releases = present_paths(report.releases, outputs);
+  const std::vector<std::string> names =
+      job.reading.join ? with_part_paths(report.releases, job.data) : report.releases;
+  const std::vector<std::string> releases = present_paths(names, outputs);
   if (!job.value.empty())
     report.value = measure_value(runtime, job.value, *data.origin, releases, report.trial.verdict);
   report.run = record_run(runtime, command, job);
   runtime.ranks.on_root([&] {
     if (job.reports.empty()) return;
     for (std::size_t place = 0; place < releases.size(); ++place)
-      report.run.files.push_back({"release", report.releases[place], sha256_of(releases[place])});
+      report.run.files.push_back({"release", names[place], sha256_of(releases[place])});
     std::ranges::move(signed_inputs(job), std::back_inserter(report.run.files));
     for (const auto& input : data.origin->watched) input->require_unchanged();
   });

@@ -29,9 +29,8 @@ ValueImpact measure_value(Runtime& runtime, const std::string& expression, const
                           const std::vector<std::string>& release_paths, const Verdict& verdict) {
   const ItemAmounts before = amounts_in_data(runtime, origin, expression);
   std::optional<ItemAmounts> after;
-  for (const std::string& path : release_paths) {
-    if (!after) after = amounts_in_release(runtime, path, origin, expression);
-  }
+  for (auto path = release_paths.rbegin(); path != release_paths.rend() && !after; ++path)
+    after = amounts_in_release(runtime, *path, origin, expression, verdict.release_rows);
   const bool is_estimate = !after;
   if (is_estimate) after = estimated_amounts(before, verdict.impact->totals);
   const Dictionary& names = verdict.dictionary;

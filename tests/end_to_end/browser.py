@@ -52,8 +52,10 @@ def assert_whole(page, width=1100):
         page,
         """
         for (const fold of all("details")) fold.open = true;
-        const size = (node) => parseFloat(getComputedStyle(node).fontSize) * (node.ownerSVGElement?.getScreenCTM().a ?? 1);
-        return {text: document.querySelector("main").innerText, shapes: all("path").map((node) => node.getAttribute("d")).join(),
+        const scale = (node) => node.ownerSVGElement?.getScreenCTM().a ?? 1;
+        const size = (node) => parseFloat(getComputedStyle(node).fontSize) * scale(node);
+        return {text: document.querySelector("main").innerText,
+                shapes: all("path").map((node) => node.getAttribute("d")).join(),
                 outside: all("[src], [href]").length, smallest: Math.min(...shown("td, p, small, text").map(size)),
                 right: Math.max(...shown("main *").map((node) => node.getBoundingClientRect().right))};
         """,

@@ -178,6 +178,23 @@ def test_a_pattern_has_one_count_and_a_cell_counts_once(tmp_path):
     assert not re.search(rf"\b{report['edits']}\s+edits", text + done.stdout, re.IGNORECASE)
 
 
+def test_an_erasure_shows_each_association_before_and_after(tmp_path):
+    shop = Shop(tmp_path, secrets="{bread} => {butter}\n{tea} => {*}\n")
+    log = shop.hide("--erase", *REPORTS).stdout
+    report, text = shop.report(), assert_whole(tmp_path / "report.html", width=390)
+    assert log.startswith("Erased: ")
+    assert not re.search("bread|butter|tea", log)
+    assert "The secrets are erased" in text
+    assert [(erasure["line"], erasure["exposed"]) for erasure in report["erasures"]] == [(1, 0), (2, 0)]
+    [tie] = report["erasures"][0]["ties"]
+    assert (tie["antecedent"], tie["consequent"]) == (["bread"], ["butter"])
+    assert abs(tie["after"]) <= 2 < tie["before"]
+    assert f"{tie['before']:.1f} → {tie['after']:.1f}" in text
+    assert sum(erasure["side_effects"] for erasure in report["erasures"]) == report["lost"] + report["ghost"]
+    assert "NOT ERASED" in shop.run("verify", "data.dat", "--erase", *REPORTS, status=1).stdout
+    assert "No. The secrets are not erased." in assert_whole(tmp_path / "report.html")
+
+
 def test_it_reads_on_a_phone(tmp_path):
     Shop(tmp_path).hide(*REPORTS)
     assert "reappears at" in assert_whole(tmp_path / "report.html", width=390)

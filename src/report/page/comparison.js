@@ -9,7 +9,7 @@ function comparisonBox(report) {
   const anySound = report.trials.some((trial) => trial.sound);
   return [element("header", { id: "verdict", class: anySound ? "verdict no_release" : "verdict unsound" },
     element("h1", {}, anySound ? "Methods compared. No release was written." : "No method hid the sensitive rules"),
-    bullets(report.leaders), bullets(report.warnings, "warnings")),
+    bullets(report.leaders), bullets(report.warnings, "warnings"), bullets(report.file_notes, "hint")),
   hint(ruleTerms(), "A ", term("lost"), " rule is no secret and holds in the data, but not in the release. A ", term("ghost"),
     " rule holds only in the release. A ", term("false item"), " is in a row that never had it. An item's ", term("total"),
     " is the number of rows that have it. A trial is ", term("sound"), " if it hides every secret and loses no rule to keep.")];
@@ -72,7 +72,7 @@ function comparisonPage(report) {
   const { method, seed } = report.settings;
   const step = report.sweep ? ` at the first ${report.sweep === "secrets" ? "number of secrets" : report.sweep}` : "";
   return [comparisonBox(report), sweepSection(report), rankingSection(report), trialsSection(report),
-    section("settings", "What was compared", identity({ ...report, settings: { ...report.settings, method: null } })),
+    section("settings", "What was compared", identity({ settings: { ...report.settings, method: null } })),
     report.verdict === undefined ? phasesPart(report) : element("details", { id: "one-trial" },
       element("summary", {}, `One trial in detail: ${method} with seed ${seed}${step}`),
       hint("No sound trial of any kind has fewer lost + ghost rules. ", report.verdict),

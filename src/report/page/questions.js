@@ -13,7 +13,7 @@ function verdictBox(report) {
   return [element("header", { id: "verdict", class: `verdict ${report.outcome === "fails" ? "unsound" : report.outcome}` },
     element("h2", {}, "1. May this file be handed over?"), element("h1", {}, report.headline),
     element("p", {}, report.verdict),
-    bullets(lostKeeps), bullets(report.warnings, "warnings"), bullets(report.notes),
+    bullets(lostKeeps), bullets(report.warnings, "warnings"), bullets(report.notes), bullets(report.file_notes, "hint"),
     element("p", {}, report.releases.length > 0 ? `Judged by reading ${report.releases.join(", ")} afresh.` : "Run hide with -o to write a release.")),
   hint("The ", term("release"), " is the edited copy of the data, and to ", term("mine"), " it is to list the rules that hold in it. ",
     ruleTerms(), "The ", term("sensitive rules"), " are your secrets and the longer or reversed rules that would tell them.")];
@@ -69,7 +69,7 @@ function findingsSection(report) {
   return section("findings", "2. What can the recipient still find?",
     element("div", { id: "secrets" }, hint("Figures read data → release, and lines are those of your rule file. ", terms),
       table(columns, rows, { head: 30, items: rows.length > 30 ? itemsOf : undefined, printsWhole: true })),
-    partners.length > 0 && part("partners", "The strongest partners in the data",
+    partners.length > 0 && part("partners", "Other strong ties of the secrets",
       table([lineColumn, ruleColumn("Sides"), liftColumn((lift) => lift)], partners)),
     matches.length > 0 && element("details", { id: "matches" }, element("summary", {}, "The single rules behind the secrets"),
       hint("The shortest rules that needed hiding, with those that were only close to holding. Longer ones fall with them."),
@@ -129,7 +129,7 @@ function costSection(report) {
 
 const dateText = (settings) => settings.date.replace("T", " ").replace("Z", " UTC");
 
-function identity({ settings, file_notes: notes }) {
+function identity({ settings }) {
   const chosen = settings.method ? `Method ${settings.method}, seed ${settings.seed}. ` : "";
   return [
     element("p", {}, `Made on ${dateText(settings)} by ruleveil ${settings.version}.`),
@@ -137,7 +137,6 @@ function identity({ settings, file_notes: notes }) {
     table([{ title: "File", show: (file) => element("span", { class: "wraps" }, `${file.role[0].toUpperCase()}${file.role.slice(1)}: `, element("bdi", {}, file.path)) },
            { title: "SHA-256", show: (file) => (file.sha256 ? element("code", {}, file.sha256) : "None: it came through a pipe.") }],
           settings.files, { printsWhole: true }),
-    bullets(notes, "hint"),
     hint(chosen, "This command gives the same result on any number of processes and threads, unless it has a time limit:"),
     element("pre", {}, settings.command)];
 }
