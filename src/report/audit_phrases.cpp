@@ -115,8 +115,6 @@ std::vector<std::string> advice_on(const AuditReport& report, Secrets secrets) {
   add_for(
       hidden_where([](const AuditedRule& rule) { return rule.is_singled_out(Suspicion::usual_depth); }),
       "the rule stands out among those at the depths that `hide` uses by default. A larger --margin moves it away.");
-  add_for(hidden_where([](const AuditedRule& rule) { return rule.is_singled_out() && rule.is_still_associated(); }),
-          "a rule that is singled out can be confirmed by its lift. With --erase, that lift would say nothing.");
   if (secrets == Secrets::by_line_number) {
     add_for(hidden_where(is_predicted_by_rules),
             "the rule follows from rules that stay. Hide those too; --report names them.");
@@ -135,7 +133,7 @@ std::vector<std::string> advice_on(const AuditReport& report, Secrets secrets) {
   }
   add_for(hidden_where(&AuditedRule::is_still_associated),
           "the two sides still meet more often than chance has it, so a recipient who lowers the thresholds finds the "
-          "tie.");
+          "tie. To remove the tie itself, hide with --erase.");
   return advice;
 }
 
