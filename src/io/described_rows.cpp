@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "io/item_numbers.hpp"
 #include "io/join/row_join.hpp"
 #include "io/part_paths.hpp"
 #include "io/release_reader.hpp"
@@ -20,21 +19,10 @@ bool has_label_column(const Origin& origin) {
 
 Database labelled_data(Runtime& runtime, const LoadedDatabase& data) {
   if (data.origin->parts.empty()) return text::read_labelled_items(runtime, *data.origin->text);
-  std::vector<std::string> names;
-  std::vector<ArrivedRows<Item>> pieces;
+  Database joined;
   for (const Part& part : data.origin->parts) {
-    Database own = text::read_labelled_items(runtime, *part.origin->text);
-    for (Item& item : own.rows.items) item += Item(names.size());
-    std::ranges::copy(own.dictionary.names(), std::back_inserter(names));
-    pieces.push_back(join::fetch_rows<Item>(runtime.ranks, part.rows, [&](Count row) { return own.rows[row]; }));
+    join::add_part(runtime.ranks, part.rows, text::read_labelled_items(runtime, *part.origin->text), joined);
   }
-  const Partition& rows = data.database.rows;
-  Database joined{Dictionary(names), {.first_row = rows.first_row, .total_rows = rows.total_rows}};
-  for (Count row = 0; row < rows.size(); ++row) {
-    for (const ArrivedRows<Item>& piece : pieces) std::ranges::copy(piece[row], std::back_inserter(joined.rows.items));
-    joined.rows.offsets.push_back(Count(joined.rows.items.size()));
-  }
-  rename_items(names, joined.dictionary, joined.rows);
   return joined;
 }
 

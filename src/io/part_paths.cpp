@@ -28,7 +28,10 @@ bool is_pattern(const std::string& path) { return path.find(placeholder) != std:
 
 std::vector<std::string> part_paths(const std::string& pattern, const std::vector<std::string>& parts) {
   if (parts.empty()) {
-    throw input_error(fmt::format("{} names a file for each part, as only an edited release of --join has", pattern));
+    throw input_error(
+        fmt::format("{} names a file for each part, but only edits of data that is read with --join are written in "
+                    "parts; name one file",
+                    pattern));
   }
   std::vector<std::string> paths;
   for (const std::string& part : parts) {

@@ -14,16 +14,16 @@ text::Shape outline_of(const Communicator& ranks, const text::TextFile& file, Re
     options.split.reset();
   }
   const text::Shape any_original{.header = "?"};
-  text::Shape outline = text::find_shape(ranks, {file}, options, &any_original).shape;
-  if (options.columns.empty()) return outline;
-  outline.columns.clear();
-  for (const std::string& name : options.columns) outline.columns.push_back({name});
-  return outline;
+  return text::find_shape(ranks, {file}, options, &any_original).shape;
 }
 
 // The columns of baskets cannot be told from their items.
+bool have_own_headers(const ReadOptions& options) {
+  return options.layout != Layout::basket && options.columns.empty() && options.header != false;
+}
+
 bool has_column(const text::Shape& outline, const std::string& name) {
-  return outline.has_baskets() || text::column_named(outline.columns, name) != text::no_column;
+  return text::column_named(outline.columns, name) != text::no_column;
 }
 
 void check_names(const std::vector<text::Shape>& outlines, const ReadOptions& options) {
@@ -61,8 +61,6 @@ ReadOptions options_for(const text::Shape& outline, ReadOptions options) {
     options.item_column.clear();
     options.split.reset();
   }
-  options.join = false;
-  options.labels_path.clear();
   return options;
 }
 
@@ -70,6 +68,7 @@ ReadOptions options_for(const text::Shape& outline, ReadOptions options) {
 
 std::vector<ReadOptions> options_of_parts(const Communicator& ranks, const std::vector<text::TextFile>& files,
                                           const ReadOptions& options) {
+  if (!have_own_headers(options)) return std::vector(files.size(), options);
   std::vector<text::Shape> outlines;
   outlines.reserve(files.size());
   for (const text::TextFile& file : files) outlines.push_back(outline_of(ranks, file, options));

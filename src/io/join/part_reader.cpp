@@ -43,7 +43,7 @@ void require_own_columns(const std::vector<text::ShapedText>& texts) {
   for (const text::ShapedText& text : texts) {
     const Shape& shape = text.shape;
     for (const text::Column& column : shape.columns) {
-      if (column.role != Role::mined || !(shape.is_table() || shape.layout == Layout::onehot)) continue;
+      if (column.role != Role::mined || (!shape.is_table() && shape.layout != Layout::onehot)) continue;
       const Shape* holder = holders.try_emplace(text::folded(column.name), &shape).first->second;
       if (holder == &shape) continue;
       throw input_error(fmt::format("the column {} is in both {} and {}; rename one, or name it in --id or --ignore",

@@ -23,4 +23,7 @@ struct JoinedRows {
 // Sends the rows to the ranks that own their ids. Refuses an id that a part repeats. Collective.
 JoinedRows join_rows(const Communicator& ranks, std::vector<PartData> parts);
 
+// Adds the items of a part's own rows to the joined rows, of which there may be none yet. Collective.
+void add_part(const Communicator& ranks, const PartRows& places, Database part, Database& joined);
+
 }  // namespace ruleveil::join
