@@ -88,10 +88,25 @@ ItemAmounts sum_amounts(const Communicator& ranks, const text::TextOrigin& origi
   return amounts;
 }
 
+// Parts have different items.
+void add_part(ItemAmounts part, ItemAmounts& whole) {
+  whole.of_item.merge(part.of_item);
+  whole.total += part.total;
+  whole.is_by_line = part.is_by_line;
+}
+
+ItemAmounts amounts_in_parts(Runtime& runtime, const Origin& origin, const std::string& expression) {
+  if (origin.first_file().text->shape.layout != Layout::order_lines)
+    throw input_error("with --join, --value is for order lines; drop it");
+  ItemAmounts amounts;
+  for (const Part& part : origin.parts) add_part(amounts_in_data(runtime, *part.origin, expression), amounts);
+  return amounts;
+}
+
 }  // namespace
 
 ItemAmounts amounts_in_data(Runtime& runtime, const Origin& origin, const std::string& expression) {
-  if (origin.options.join) throw input_error("--value cannot be combined with --join; drop it");
+  if (!origin.parts.empty()) return amounts_in_parts(runtime, origin, expression);
   if (!origin.text || origin.text->shape.columns.empty())
     throw input_error("--value names a column of a text file, and the data has none; drop it");
   return sum_amounts(runtime.ranks, *origin.text, origin.names, factors_of(expression, origin.text->shape));
@@ -116,6 +131,18 @@ std::optional<ItemAmounts> amounts_in_release(Runtime& runtime, const std::strin
     if (error.status() != ExitStatus::bad_input) throw;
     return std::nullopt;
   }
+}
+
+std::optional<ItemAmounts> amounts_in_released_parts(Runtime& runtime, std::span<const std::string> paths,
+                                                     const Origin& origin, const std::string& expression) {
+  ItemAmounts amounts;
+  for (std::size_t number = 0; number < paths.size(); ++number) {
+    const Part& part = origin.parts[number];
+    auto own = amounts_in_release(runtime, paths[number], *part.origin, expression, part.rows.total_rows);
+    if (!own) return std::nullopt;
+    add_part(std::move(*own), amounts);
+  }
+  return amounts;
 }
 
 }  // namespace ruleveil

@@ -20,4 +20,8 @@ ItemAmounts amounts_in_data(Runtime& runtime, const Origin& origin, const std::s
 std::optional<ItemAmounts> amounts_in_release(Runtime& runtime, const std::string& path, const Origin& origin,
                                               const std::string& expression, Count rows);
 
+// The same for joined data, with a file for each part.
+std::optional<ItemAmounts> amounts_in_released_parts(Runtime& runtime, std::span<const std::string> paths,
+                                                     const Origin& origin, const std::string& expression);
+
 }  // namespace ruleveil

@@ -2,6 +2,7 @@
 
 #include "hiding/impact_totals.hpp"
 #include "io/item_amounts.hpp"
+#include "io/origin.hpp"
 
 namespace ruleveil {
 namespace {
@@ -29,8 +30,12 @@ ValueImpact measure_value(Runtime& runtime, const std::string& expression, const
                           const std::vector<std::string>& release_paths, const Verdict& verdict) {
   const ItemAmounts before = amounts_in_data(runtime, origin, expression);
   std::optional<ItemAmounts> after;
-  for (auto path = release_paths.rbegin(); path != release_paths.rend() && !after; ++path)
-    after = amounts_in_release(runtime, *path, origin, expression, verdict.release_rows);
+  const std::size_t parts = origin.parts.size();
+  for (std::span paths = release_paths; !paths.empty() && paths.size() >= parts && !after;
+       paths = paths.first(paths.size() - 1)) {
+    after = parts == 0 ? amounts_in_release(runtime, paths.back(), origin, expression, verdict.release_rows)
+                       : amounts_in_released_parts(runtime, paths.last(parts), origin, expression);
+  }
   const bool is_estimate = !after;
   if (is_estimate) after = estimated_amounts(before, verdict.impact->totals);
   const Dictionary& names = verdict.dictionary;

@@ -127,7 +127,7 @@ void describe_join(Progress& progress, const Origin& origin, const Database& joi
     if (lacked > 0)
       lacking += fmt::format("{} {} lacks {}", lacking.empty() ? ";" : ",", part.path, counted(lacked, "id"));
   }
-  progress.note(fmt::format("Joined {} by id into {} and {}{}", counted(std::ssize(origin.parts), "part"),
+  progress.note(fmt::format("Read {}, joined by id into {} and {}{}", counted(std::ssize(origin.parts), "part"),
                             counted(joined.rows.total_rows, "transaction"), counted(joined.dictionary.size(), "item"),
                             lacking));
 }

@@ -40,7 +40,8 @@ void check_part_alone(Runtime& runtime, const LoadedDatabase& data, const Part& 
   Progress silence;
   Runtime quiet(runtime.ranks, silence);
   check_carried_columns(quiet, alone, own);
-  for (const std::string& note : quiet.progress.notes()) runtime.progress.note(fmt::format("{}: {}", part.path, note));
+  for (const std::string& note : quiet.progress.notes())
+    runtime.progress.note(fmt::format("{} (in {})", note, part.path));
 }
 
 // Those that the part shares with another. Only these tell its own totals from those of the whole.
