@@ -1,11 +1,16 @@
 #!/usr/bin/env python3
-"""Prints inputs/shop.csv, the invented baskets of a small shop, or inputs/survey.csv, an invented staff survey."""
+"""Prints one of the invented samples in inputs/: a shop's baskets, a staff survey, or a kitchen shop's order lines."""
 
 import argparse
+import csv
+import datetime
 import random
+import sys
+from collections.abc import Iterator
 
 BASKETS = 2000
 EMPLOYEES = 600
+ORDERS_A_DAY = 10
 
 # How often a shopper has each errand, and how often the errand brings each item into the basket.
 ERRANDS = {
@@ -28,13 +33,52 @@ DEPARTMENTS = {
     "warehouse": (0.25, 0.25, 0.10),
 }
 
+# The kitchen shop's descriptions and prices, and its errands.
+PRODUCTS = {
+    "B80": ("Baking tin", "7.50"),
+    "C50": ("Coffee beans", "8.40"),
+    "D60": ("Descaler", "2.80"),
+    "F40": ('Frying pan 10"', "19.00"),
+    "G51": ("Coffee grinder", "29.00"),
+    "K10": ("Kettle", "24.00"),
+    "M30": ("Mug", "6.00"),
+    "N70": ("Napkins", "1.90"),
+    "S41": ("Spatula", "3.20"),
+    "T20": ("Tea, green", "4.50"),
+    "T21": ("Tea, black", "3.90"),
+    "W81": ("Whisk", "4.20"),
+}
+KITCHEN_ERRANDS = {
+    "kettle": (0.15, {"K10": 1.0, "D60": 0.8}),
+    "tea": (0.20, {"T20": 0.8, "T21": 0.7, "M30": 0.4}),
+    "coffee": (0.20, {"C50": 0.9, "G51": 0.6, "M30": 0.3}),
+    "frying": (0.20, {"F40": 0.9, "S41": 0.7}),
+    "baking": (0.15, {"B80": 0.9, "W81": 0.7}),
+}
 
-def basket(chance: random.Random) -> list[str]:
-    items = {item for item in IMPULSES if chance.random() < 0.06}
-    for share, wanted in ERRANDS.values():
+
+def basket(chance: random.Random, errands: dict[str, tuple[float, dict[str, float]]], impulses: list[str]) -> list[str]:
+    items = {item for item in impulses if chance.random() < 0.06}
+    for share, wanted in errands.values():
         if chance.random() < share:
             items |= {item for item, odds in wanted.items() if chance.random() < odds}
-    return sorted(items) or basket(chance)
+    return sorted(items) or basket(chance, errands, impulses)
+
+
+def order_lines(days: range) -> Iterator[list[str | int]]:
+    """The lines of those days, counted from the start of 2025. A few orders are followed by a cancellation."""
+    for day in days:
+        chance = random.Random(day)
+        date = str(datetime.date(2025, 1, 1) + datetime.timedelta(day))
+        for invoice in range(1001 + day * ORDERS_A_DAY, 1001 + (day + 1) * ORDERS_A_DAY):
+            customer = chance.randint(100, 399)
+            codes = basket(chance, KITCHEN_ERRANDS, [code for code in PRODUCTS if code != "K10"])
+            chance.shuffle(codes)
+            for code in codes:
+                description, price = PRODUCTS[code]
+                yield [invoice, date, customer, code, description, chance.choice([1, 1, 1, 2, 3]), price]
+            if chance.random() < 0.02:
+                yield [f"C{invoice}", date, customer, code, description, -1, price]
 
 
 def answers(chance: random.Random) -> list[str]:
@@ -58,15 +102,20 @@ def answers(chance: random.Random) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sample", choices=["shop", "survey"])
+    parser.add_argument("sample", choices=["shop", "survey", "order-lines", "order-lines-april"])
+    sample = parser.parse_args().sample
     chance = random.Random(1)
-    if parser.parse_args().sample == "shop":
+    if sample == "shop":
         for _ in range(BASKETS):
-            print(*basket(chance), sep=",")
-    else:
+            print(*basket(chance, ERRANDS, IMPULSES), sep=",")
+    elif sample == "survey":
         print("employee,age,department,contract,workplace,overtime,plans")
         for number in range(EMPLOYEES):
             print(f"E{1001 + number}", *answers(chance), sep=",")
+    else:
+        print("Invoice,Date,Customer,Code,Description,Quantity,Price")
+        days = range(90) if sample == "order-lines" else range(90, 120)
+        csv.writer(sys.stdout, lineterminator="\n").writerows(order_lines(days))
 
 
 if __name__ == "__main__":

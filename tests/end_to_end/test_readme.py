@@ -1,23 +1,50 @@
-"""Runs the commands that the README and the walk-throughs show, and checks what they say of the results."""
+"""Runs the commands that the manual shows, and checks what it says of the results."""
 
 import csv
+import os
+import pty
 import re
+import shlex
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from program import PROGRAM, ROOT
+from program import LAUNCHER, PROGRAM, ROOT
+
+EXAMPLE = re.compile(r"```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?", re.DOTALL)
+
+
+def on_a_terminal(commands, folder, status=0):
+    """Gives all that the commands print. A terminal gets the names and figures that a log does not."""
+    script = f'PATH="{Path(PROGRAM).resolve().parent}:$PATH"; mpirun() {{ {shlex.join(LAUNCHER)} "$@"; }}\n'
+    reader, terminal = pty.openpty()
+    with subprocess.Popen(
+        ["bash", "-ec", script + commands], cwd=folder, stdin=subprocess.DEVNULL, stdout=terminal, stderr=terminal
+    ) as shell:
+        os.close(terminal)
+        printed = b""
+        with suppress(OSError):  # how a terminal says that its last writer has gone
+            while piece := os.read(reader, 4096):
+                printed += piece
+    os.close(reader)
+    assert shell.returncode == status, printed.decode()
+    return printed.decode()
 
 
 def follow(page, folder):
-    """Runs the page's `sh` blocks in the folder, and gives all that they print."""
+    """Runs the page's `sh` blocks in the folder, checks the `text` block after each, and gives all that they print."""
     (folder / "inputs").symlink_to(ROOT / "inputs")
-    commands = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    script = f'exec 2>&1; PATH="{Path(PROGRAM).resolve().parent}:$PATH"\n' + "".join(commands)
-    done = subprocess.run(["bash", "-ec", script], cwd=folder, stdout=subprocess.PIPE, text=True)
-    assert done.returncode == 0, done.stdout
-    return done.stdout
+    everything = ""
+    for commands, shown in EXAMPLE.findall((ROOT / page).read_text()):
+        printed = on_a_terminal(commands, folder, status=2 if shown.startswith("ruleveil: ") else 0)
+        everything += printed
+        # A search may end in other edits with another compiler, so only the words of its output are compared.
+        varying = r"[\d.,]*\d|\s" if re.search(r"ruleveil (hide|verify|audit|compare)", commands) else r"\s"
+        for line in re.split("[\n…]", shown):
+            assert re.sub(varying, "", line) in re.sub(varying, "", printed), f"{line}\nis not in\n{printed}"
+    return everything
 
 
 def table(path):
@@ -34,13 +61,12 @@ def test_the_example_of_the_readme(tmp_path):
 
 
 def test_the_walk_through_on_order_lines(tmp_path):
-    printed = follow("docs/order-lines.md", tmp_path)
-    assert printed.splitlines()[0] in (ROOT / "docs/order-lines.md").read_text()
+    follow("docs/order-lines.md", tmp_path)
     release = table(tmp_path / "release.csv")
     orders = {line["Invoice"] for line in release}
     kettles, descalers = ({line["Invoice"] for line in release if line["Code"] == code} for code in ["K10", "D60"])
-    assert len(orders) == 60 and "Customer" not in release[0]
-    assert len(kettles & descalers) < max(0.1 * 60, 0.6 * len(kettles))
+    assert len(orders) == 900 and "Customer" not in release[0]
+    assert len(kettles & descalers) < max(0.05 * 900, 0.6 * len(kettles))
 
 
 def test_the_walk_through_on_a_survey(tmp_path):
@@ -55,9 +81,19 @@ def test_the_walk_through_on_a_survey(tmp_path):
     for before, after in zip(data, release, strict=True):
         assert (after["age"], after["department"]) == (before["age"], before["department"])
         assert "employee" not in after and all(after.values())
+    for column in release[0]:
+        assert sorted(row[column] for row in release) == sorted(row[column] for row in data)
 
 
-@pytest.mark.parametrize("sample", ["shop", "survey"])
+@pytest.mark.parametrize(
+    "page",
+    "cluster confidential formats hdf5 methods mining published-cuckoos records rule-files select".split(),
+)
+def test_the_examples_of_a_page(tmp_path, page):
+    assert follow(f"docs/{page}.md", tmp_path)
+
+
+@pytest.mark.parametrize("sample", ["shop", "survey", "order-lines", "order-lines-april"])
 def test_a_sample_is_what_its_script_makes(sample):
     made = subprocess.check_output([sys.executable, ROOT / "scripts/make_sample.py", sample])
     assert made == (ROOT / f"inputs/{sample}.csv").read_bytes()

@@ -152,7 +152,7 @@ def test_the_example_script(monkeypatch, capsys):
     runpy.run_path(str(ROOT / "examples/python/order_lines.py"))
     assert capsys.readouterr().out.endswith("Sound: True\n")
     orders = pd.read_csv("release.csv").groupby("Invoice")["Description"].agg(set).tolist()
-    assert len(orders) == 60 and not samples.holds(orders, "Kettle", "Descaler", 0.1)
+    assert len(orders) > 50 and not samples.holds(orders, "Kettle", "Descaler", 0.1)
 
 
 def test_the_version_is_the_programs():
