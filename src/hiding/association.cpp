@@ -28,18 +28,21 @@ struct Sides {
 
 // How many items of each side a row holds.
 struct Overlaps {
-  void find(const Sides& sides, ItemSpan row) {
+  void find(const Sides& sides, ItemSpan row, const std::vector<bool>& is_cell) {
     items.resize(sides.sizes.size());
-    for (const std::uint32_t side : touched) items[side] = 0;
+    plain_items.resize(items.size());
+    for (const std::uint32_t side : touched) items[side] = plain_items[side] = 0;
     touched.clear();
     for (const Item item : row) {
       for (const std::uint32_t side : sides.with_item[item]) {
         if (items[side]++ == 0) touched.push_back(side);
+        plain_items[side] += Count(!is_cell[item]);
       }
     }
   }
 
   std::vector<Count> items;
+  std::vector<Count> plain_items;
   std::vector<std::uint32_t> touched;
 };
 
@@ -47,8 +50,8 @@ struct Overlaps {
 // touches. So its cost follows its own items, not the number of ties.
 class TieCounter {
  public:
-  TieCounter(Item item_count, std::span<const Rule> ties, Count strata)
-      : firsts_(item_count), seconds_(item_count), strata_(strata) {
+  TieCounter(const std::vector<bool>& is_cell, std::span<const Rule> ties, Count strata)
+      : is_cell_(is_cell), firsts_(Item(is_cell.size())), seconds_(Item(is_cell.size())), strata_(strata) {
     KeyTable antecedents;
     for (const Rule& tie : ties) {
       first_of_tie_.push_back(antecedents.insert(tie.antecedent));
@@ -71,20 +74,21 @@ class TieCounter {
     };
     for (Count number = begin; number < end; ++number) {
       const ItemSpan row = row_at(number);
-      const Count length = std::ssize(row);
-      first.find(firsts_, row);
-      second.find(seconds_, row);
+      const Count length = std::ranges::count_if(row, [&](Item item) { return !is_cell_[item]; });
+      first.find(firsts_, row, is_cell_);
+      second.find(seconds_, row, is_cell_);
       add(slot_of_all(), length, {1});
       for (const std::uint32_t side : first.touched) {
         add(slot_of_first(side), length, {-1});
-        add(slot_of_first(side), length - first.items[side], {1, Count(first.items[side] == firsts_.sizes[side])});
+        add(slot_of_first(side), length - first.plain_items[side],
+            {1, Count(first.items[side] == firsts_.sizes[side])});
       }
       for (const std::uint32_t tie : second.touched) {
-        const Count of_first = first.items[first_of_tie_[tie]];
-        const auto has_first = Count(of_first == firsts_.sizes[first_of_tie_[tie]]);
+        const Count of_first = first.plain_items[first_of_tie_[tie]];
+        const auto has_first = Count(first.items[first_of_tie_[tie]] == firsts_.sizes[first_of_tie_[tie]]);
         const auto has_second = Count(second.items[tie] == seconds_.sizes[tie]);
         add(tie, length - of_first, {-1, -has_first});
-        add(tie, length - of_first - second.items[tie], {1, has_first, has_second, has_first * has_second});
+        add(tie, length - of_first - second.plain_items[tie], {1, has_first, has_second, has_first * has_second});
       }
     }
   }
@@ -103,6 +107,7 @@ class TieCounter {
   std::size_t slot_of_all() const { return slot_of_first(firsts_.sizes.size()); }
   std::size_t place(std::size_t slot, Count stratum) const { return 4 * (slot * strata_ + stratum); }
 
+  const std::vector<bool>& is_cell_;
   Sides firsts_;   // the distinct antecedents
   Sides seconds_;  // by tie
   std::vector<std::uint32_t> first_of_tie_;
@@ -123,12 +128,12 @@ Cell& Cell::operator+=(const Cell& other) {
   return *this;
 }
 
-TieCounts::TieCounts(const Communicator& ranks, Count rows, const RowAt& row_at, Item item_count,
+TieCounts::TieCounts(const Communicator& ranks, Count rows, const RowAt& row_at, const std::vector<bool>& is_cell,
                      std::span<const Rule> ties, const MiningLimits& limits) {
   Count longest = 0;
   for (Count row = 0; row < rows; ++row) longest = std::max(longest, std::ssize(row_at(row)));
   by_stratum_.resize(length_stratum(ranks.maximum(longest)) + 1);
-  const TieCounter counter(item_count, ties, strata());
+  const TieCounter counter(is_cell, ties, strata());
   ranks.agree([&] { limits.check_memory(Count((thread_count() + 1) * counter.words() * sizeof(Count))); });
   std::vector<std::vector<Count>> by_thread(thread_count(), std::vector<Count>(counter.words()));
   parallel_blocks(rows, 1 << 12,
@@ -139,11 +144,6 @@ TieCounts::TieCounts(const Communicator& ranks, Count rows, const RowAt& row_at,
       by_stratum_[stratum].push_back(counter.cell_of(tie, stratum, words));
   }
 }
-
-TieCounts::TieCounts(const Communicator& ranks, const Partition& rows, Item item_count, std::span<const Rule> ties,
-                     const MiningLimits& limits)
-    : TieCounts(
-          ranks, rows.size(), [&](Count row) { return rows[row]; }, item_count, ties, limits) {}
 
 Cell TieCounts::total(std::size_t tie) const {
   Cell sum;
@@ -159,7 +159,7 @@ Association TieCounts::association(std::size_t tie) const {
     const auto rows = double(cells[tie].rows);
     const auto first = double(cells[tie].first);
     const auto second = double(cells[tie].second);
-    excess += double(cells[tie].both) - first * second / rows;
+    excess += double(cells[tie].both) - cells[tie].by_chance();
     variance += first * second * (rows - first) * (rows - second) / (rows * rows * (rows - 1));
   }
   return {excess, std::sqrt(std::max(variance, 1.0))};

@@ -30,16 +30,16 @@ class TieCounts {
     Count second = 0;
     Count both = 0;
 
+    double by_chance() const { return rows == 0 ? 0 : double(first) * double(second) / double(rows); }
     Cell& operator+=(const Cell& other);
   };
   using RowAt = std::function<ItemSpan(Count row)>;
 
-  // Both are collective. A side may have the item `item_count`, which no row holds. Many ties are counted quickly if
-  // they share their antecedent.
-  TieCounts(const Communicator& ranks, Count rows, const RowAt& row_at, Item item_count, std::span<const Rule> ties,
-            const MiningLimits& limits);
-  TieCounts(const Communicator& ranks, const Partition& rows, Item item_count, std::span<const Rule> ties,
-            const MiningLimits& limits);
+  // `is_cell` has an element for each item. Cells add nothing to a row's length, or the values of a tie would decide
+  // their own stratum. A side may have the item past the last, which no row holds. Many ties are counted quickly if
+  // they share their antecedent. Collective.
+  TieCounts(const Communicator& ranks, Count rows, const RowAt& row_at, const std::vector<bool>& is_cell,
+            std::span<const Rule> ties, const MiningLimits& limits);
 
   Count strata() const { return Count(by_stratum_.size()); }
   const Cell& at(std::size_t tie, Count stratum) const { return by_stratum_[stratum][tie]; }
@@ -48,6 +48,8 @@ class TieCounts {
   // Of every tie.
   std::vector<double> in_errors() const;
 
+  // Leaves the rows that hold no other item out of a tie's counts.
+  void drop_bare_rows(std::size_t tie) { by_stratum_.front()[tie] = {}; }
   // Adds other rows' counts of the same ties.
   TieCounts& operator+=(const TieCounts& other);
 

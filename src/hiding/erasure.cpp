@@ -48,8 +48,8 @@ Count TieFamily::most_outliers() const { return Count(std::ceil(share_of_outlier
 ErasureBaseline::ErasureBaseline(const Communicator& ranks, const Database& data, const Criteria& criteria)
     : dictionary_(data.dictionary), limits_(criteria.limits) {
   const std::span<const RulePattern> secrets = criteria.secrets;
-  const bool needs_columns = !std::ranges::all_of(secrets, has_two_sides);
-  const Columns columns = needs_columns ? columns_of(ranks, data, !secrets.front().covers_telling) : Columns();
+  const Columns columns = columns_of(ranks, data, std::ranges::none_of(secrets, &RulePattern::covers_telling));
+  for (Item item = 0; item < dictionary_.size(); ++item) is_cell_.push_back(is_cell(item, columns));
   ranks.agree([&] {
     for (std::uint32_t begin = 0, end = 0; begin < secrets.size(); begin = end) {
       while (end < secrets.size() && secrets[end].line == secrets[begin].line) ++end;
@@ -69,8 +69,26 @@ ErasureBaseline::ErasureBaseline(const Communicator& ranks, const Database& data
       }
     }
   });
-  in_data_ = TieCounts(ranks, data.rows, dictionary_.size(), ties_, limits_).in_errors();
+  in_data_ = count_in(ranks, data.rows).in_errors();
   for (TieFamily& family : families_) family.is_exposed_in_data = !exposed_ties(family, in_data_).empty();
+}
+
+// No basket is empty, so among those with no other item any two items seem to shun each other. An item would have to
+// join every fee that stands alone on its invoice to be free of that.
+TieCounts ErasureBaseline::without_bare_rows(TieCounts counts) const {
+  if (std::ranges::count(is_cell_, true) > 0) return counts;
+  for (const TieFamily& family : families_) {
+    for (std::size_t tie = family.begin; tie < family.end && family.is_open; ++tie) counts.drop_bare_rows(tie);
+  }
+  return counts;
+}
+
+TieCounts ErasureBaseline::count_in(const Communicator& ranks, Count rows, const TieCounts::RowAt& row_at) const {
+  return without_bare_rows({ranks, rows, row_at, is_cell_, ties_, limits_});
+}
+
+TieCounts ErasureBaseline::count_in(const Communicator& ranks, const Partition& rows) const {
+  return count_in(ranks, rows.size(), [&](Count row) { return rows[row]; });
 }
 
 // Two values of one column never meet, and no release could change that.
@@ -122,8 +140,13 @@ std::vector<ErasureFate> ErasureBaseline::judge(const Communicator& ranks, const
   std::vector<Rule> ties = ties_;
   const Renumbering to_release(dictionary_, release.dictionary);
   for (Rule& tie : ties) to_release.apply(tie);
+  std::vector<bool> is_cell(release.dictionary.size(), release.is_table());
+  for (Item item = 0; item < is_cell_.size(); ++item) {
+    if (const auto same = release.dictionary.find(dictionary_.name(item))) is_cell[*same] = is_cell_[item];
+  }
+  const auto row_at = [&](Count row) { return release.rows[row]; };
   const std::vector<double> after =
-      TieCounts(ranks, release.rows, release.dictionary.size(), ties, limits_).in_errors();
+      without_bare_rows({ranks, release.rows.size(), row_at, is_cell, ties, limits_}).in_errors();
 
   const Renumbering to_names(dictionary_, names);
   std::vector<ErasureFate> fates;

@@ -41,6 +41,10 @@ class ErasureBaseline {
   std::uint32_t secret_of(std::size_t tie) const { return secret_of_tie_[tie]; }
   double in_data(std::size_t tie) const { return in_data_[tie]; }
 
+  // The ties in this rank's rows, which number the items as the data does. Collective.
+  TieCounts count_in(const Communicator& ranks, const Partition& rows) const;
+  TieCounts count_in(const Communicator& ranks, Count rows, const TieCounts::RowAt& row_at) const;
+
   // Those of its ties that chance does not explain, if all ties lie so many standard errors from it.
   std::vector<std::size_t> exposed_ties(const TieFamily& family, const std::vector<double>& in_errors) const;
 
@@ -49,10 +53,12 @@ class ErasureBaseline {
 
  private:
   void add_open_secret(const RulePattern& secret, std::uint32_t place, const Columns& columns);
+  TieCounts without_bare_rows(TieCounts counts) const;
   std::vector<std::size_t> strongest_in_data(const TieFamily& family) const;
 
   Dictionary dictionary_;
   MiningLimits limits_;
+  std::vector<bool> is_cell_;  // by item
   std::vector<Rule> ties_;
   std::vector<std::uint32_t> secret_of_tie_;
   std::vector<TieFamily> families_;

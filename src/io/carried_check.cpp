@@ -11,7 +11,7 @@ void append_listed(std::string& list, std::string_view gap, const std::string& t
   list.append(list.empty() ? "" : gap).append(text);
 }
 
-void note_carried_columns(Progress& progress, const text::Shape& shape, const text::CarriedColumns& carried) {
+void note_carried_columns(RecordedProgress& progress, const text::Shape& shape, const text::CarriedColumns& carried) {
   std::string unchanged;
   std::string updated;
   for (std::size_t number = 0; number < carried.size(); ++number) {
@@ -22,14 +22,17 @@ void note_carried_columns(Progress& progress, const text::Shape& shape, const te
       append_listed(unchanged, ", ", text::shown(column.name));
     }
   }
-  if (!updated.empty()) progress.note("Columns that are brought up to date with the edits: " + updated);
-  if (!unchanged.empty()) progress.note("Columns that are released as they are: " + unchanged);
+  // The columns are checked again after the search.
+  const auto note_once = [&](const std::string& text) {
+    if (std::ranges::count(progress.notes(), text) == 0) progress.note(text);
+  };
+  if (!updated.empty()) note_once("Columns that are brought up to date with the edits: " + updated);
+  if (!unchanged.empty()) note_once("Columns that are released as they are: " + unchanged);
 }
 
 }  // namespace
 
 void check_carried_columns(Runtime& runtime, const LoadedDatabase& data, ItemSpan items) {
-  const bool is_first_call = !data.origin->carried;
   const text::Shape& shape = data.origin->text->shape;
   const text::CarriedColumns& carried = carried_columns(runtime.ranks, *data.origin);
   std::string names;
@@ -47,7 +50,7 @@ void check_carried_columns(Runtime& runtime, const LoadedDatabase& data, ItemSpa
                     "and would show the edits; leave them out of the release with --ignore {}",
                     names, arguments));
   }
-  if (is_first_call) note_carried_columns(runtime.progress, shape, carried);
+  note_carried_columns(runtime.progress, shape, carried);
 }
 
 }  // namespace ruleveil

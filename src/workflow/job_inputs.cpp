@@ -14,6 +14,7 @@ JobInputs read_inputs(Runtime& runtime, const RuleJob& job) {
   const RuleFile secrets = read_rule_file(ranks, job.rules_path, job.reading);
   const RuleFile keep = job.keep_path.empty() ? RuleFile() : read_rule_file(ranks, job.keep_path, job.reading);
   JobInputs inputs{read_database(runtime, job.data, job.reading), job.request};
+  check_value(runtime, job, inputs.data);
   const Dictionary& dictionary = inputs.data.database.dictionary;
   inputs.request.secrets = resolve_rules(ranks, secrets, inputs.data);
   inputs.request.keep = resolve_rules(ranks, keep, inputs.data);

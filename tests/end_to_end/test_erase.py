@@ -8,7 +8,7 @@ import pandas
 import pytest
 import tables
 from program import run
-from shop import QUICK, THRESHOLDS, Shop, baskets, rules_in, tells, rule
+from shop import QUICK, THRESHOLDS, Shop, baskets, rule, rules_in, tells
 from ties import Baskets, totals
 
 ORDERS = ["--layout", "long", "--id", "Order", "--item", "Item"]
@@ -126,9 +126,7 @@ TABLE = [*tables.TABLE, "--bin", "pay=50"]
 
 def test_a_table_is_swapped_by_default_and_its_other_tables_stay(tmp_path):
     data = staff(tmp_path / "staff.csv")
-    secret = run("mine", data, *TABLE, *THRESHOLDS).stdout
-    low = next(name for name in ("pay<=50", "pay=<=50", "pay=(-inf,50]") if name in secret)
-    release, _ = hide(tmp_path, data, f'{{sex=f}} => {{"{low}"}}\n', *TABLE, "--freeze", "sex")
+    release, _ = hide(tmp_path, data, "{sex=f} => {pay=(-inf..50]}\n", *TABLE, "--freeze", "sex")
     before, after = (pandas.read_csv(path) for path in (data, release))
     assert (after[after.sex == "f"].pay <= 50).mean() < 0.6
     for other in ("site", "shift"):
@@ -175,3 +173,11 @@ def test_items_are_swapped_in_other_layouts(tmp_path, layout):
     swapped = [line.split() for line in (tmp_path / "plain.dat").read_text().splitlines()]
     assert totals(swapped) == totals(rows)
     assert not any(tells(found, rule("bread", "butter")) for found in rules_in(swapped))
+
+
+def test_baskets_of_only_the_two_items_give_the_tie_up_too(tmp_path):
+    rows = [*baskets(1500), *[["milk", "tea"]] * 150, *[["tea"]] * 30, *[["milk"]] * 30]
+    shop = Shop(tmp_path, rows, "{tea} => {milk}\n")
+    shop.hide("--erase")
+    assert shop.release().count(["milk", "tea"]) < 90
+    assert abs(Baskets(shop.release()).association("tea", "milk")) <= 2

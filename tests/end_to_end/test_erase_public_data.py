@@ -2,13 +2,14 @@
 
 import gzip
 import json
+import subprocess
 from collections import Counter
 from itertools import combinations
 
 import numpy
 import pandas
 import pytest
-from program import SHARED, needs_reference_data, run
+from program import SHARED, command, needs_reference_data, run
 from scipy.stats import chi2_contingency
 from shop import read_rows, write_rows
 from ties import Baskets, erased_at_random, totals
@@ -42,7 +43,9 @@ def test_erasing_costs_half_of_what_random_swaps_do(tmp_path, name, support, con
     assert totals(release) == totals(rows)
     baskets = Baskets(release)
     assert all(abs(baskets.association(*pair)) <= 2 for pair in pairs)
-    run("verify", "data.dat", "random.dat", *job, "--report", "random.json", cwd=tmp_path, status=None)
+    # A later pair may take an earlier one a little past its bound, so this verdict may go either way.
+    verify = command("verify", "data.dat", "random.dat", *job, "--report", "random.json")
+    assert subprocess.run(verify, cwd=tmp_path, capture_output=True, check=False).returncode in (0, 1)
     ours, at_random = (json.loads((tmp_path / f"{side}.json").read_text()) for side in ("ours", "random"))
     assert 2 * (ours["lost"] + ours["ghost"]) <= at_random["lost"] + at_random["ghost"]
 

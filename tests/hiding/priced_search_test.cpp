@@ -15,6 +15,7 @@ constexpr Item values_of_column = 3;
 TrialResult hide(const Communicator& ranks, const Rows& rows, const HidingRequest& request, bool table = false) {
   Trial trial(rows, {}, 1, {});
   trial.request = request;
+  if (table && !request.edits) trial.request.edits = EditKinds::replace;
   for (Item item = 0; table && item < 26; ++item) {
     trial.columns.of_item.push_back(item / values_of_column);
     trial.columns.names.resize(item / values_of_column + 1, "column");

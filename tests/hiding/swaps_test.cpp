@@ -11,12 +11,14 @@
 namespace ruleveil::test {
 namespace {
 
-double plain_association(const Rows& rows, const Rule& tie) {
+// A table has one stratum.
+double plain_association(const Rows& rows, const Rule& tie, bool is_table = false) {
   std::map<int, std::array<double, 4>> strata;
   for (const Itemset& row : rows) {
     const bool first = contains_all(row, tie.antecedent);
     const bool second = contains_all(row, tie.consequent);
-    auto& [all, firsts, seconds, both] = strata[int(2 * std::log2(1 + double(without(row, tie.whole()).size())))];
+    auto& [all, firsts, seconds, both] =
+        strata[is_table ? 0 : int(2 * std::log2(1 + double(without(row, tie.whole()).size())))];
     all += 1;
     firsts += double(first);
     seconds += double(second);
@@ -80,14 +82,18 @@ Trial tied_table(Random& random, Count size) {
 TEST_CASE("ties are counted as a plain count has them", "[ranks]") {
   Random random({1});
   const std::vector<Rule> ties = {rule_of("a>b"), rule_of("a>c"), rule_of("ab>cd"), rule_of("d>ae"), rule_of("a>z")};
+  const auto count_in = [&](const Rows& rows, bool is_table) {
+    const Partition own = database_of(world(), rows).rows;
+    return TieCounts(world(), own.size(), [&](Count row) { return own[row]; }, std::vector(26, is_table), ties, {});
+  };
   for (int trial = 0; trial < 20; ++trial) {
     const Rows rows = random_rows(random, 1 + Count(random.below(200)), 12, 0.4);
-    const Database data = database_of(world(), rows);
-    TieCounts counts(world(), data.rows, 26, ties, {});
+    TieCounts counts = count_in(rows, false);
+    CHECK(std::abs(count_in(rows, true).association(2).in_errors() - plain_association(rows, ties[2], true)) < 1e-9);
     const Rows more = random_rows(random, 30, 20, 0.8);
     for (std::size_t tie = 0; tie < ties.size(); ++tie)
       CHECK(std::abs(counts.association(tie).in_errors() - plain_association(rows, ties[tie])) < 1e-9);
-    counts += TieCounts(world(), database_of(world(), more).rows, 26, ties, {});
+    counts += count_in(more, false);
     Rows all = rows;
     all.insert(all.end(), more.begin(), more.end());
     CHECK(std::abs(counts.association(0).in_errors() - plain_association(all, ties[0])) < 1e-9);
@@ -109,8 +115,9 @@ TEST_CASE("erasing by swaps keeps every total, on any number of ranks", "[ranks]
     if (round >= 4) trial.request.tuning["pool"] = "400";
     const std::string method = round % 3 == 0 ? "gsa" : "cuckoo";
     const Rows release = run_trial(trial, method, world()).rows;
-    CHECK(std::abs(plain_association(trial.rows, trial.secrets.front())) > 4);
-    for (const Rule& secret : trial.secrets) CHECK(std::abs(plain_association(release, secret)) <= 2);
+    CHECK(std::abs(plain_association(trial.rows, trial.secrets.front(), round % 2 == 1)) > 4);
+    for (const Rule& secret : trial.secrets)
+      CHECK(std::abs(plain_association(release, secret, !trial.columns.names.empty())) <= 2);
     CHECK(totals_of(release) == totals_of(trial.rows));
     CHECK(std::ranges::none_of(release, &Itemset::empty));
     CHECK(release == run_trial(trial, method).rows);
@@ -124,7 +131,8 @@ TEST_CASE("a tie can be erased by any kind of edit") {
     trial.request.erase = true;
     trial.request.edits = edits;
     const Rows release = run_trial(trial, "cuckoo").rows;
-    for (const Rule& secret : trial.secrets) CHECK(std::abs(plain_association(release, secret)) <= 2);
+    for (const Rule& secret : trial.secrets)
+      CHECK(std::abs(plain_association(release, secret, !trial.columns.names.empty())) <= 2);
     for (std::size_t row = 0; row < release.size(); ++row) {
       if (edits == EditKinds::remove) CHECK(contains_all(trial.rows[row], release[row]));
       if (edits == EditKinds::replace) CHECK(release[row].size() == 4);
@@ -169,6 +177,18 @@ TEST_CASE("swaps hide a rule by the thresholds and keep each group's totals", "[
     for (std::size_t group = 0; group < 3; ++group) CHECK(totals_of(groups[0][group]) == totals_of(groups[1][group]));
     CHECK(release.rows == run_on({}).rows);
   }
+}
+
+TEST_CASE("a swap gives no row a pair of values that the data lacks") {
+  Random random({8});
+  Trial trial = tied_table(random, 900);
+  // The last column's first value goes only with a.
+  for (Itemset& row : trial.rows) row[3] = row[3] == 9 && row[0] != 0 ? 10 : row[3];
+  trial.request.frozen = items_of("def");
+  const Rows release = run_trial(trial, "cuckoo").rows;
+  CHECK(release != trial.rows);
+  CHECK(totals_of(release) == totals_of(trial.rows));
+  CHECK(rows_holding(release, items_of("aj")) == rows_holding(release, items_of("j")));
 }
 
 TEST_CASE("a frozen item is not swapped, and a tie of frozen items is refused") {

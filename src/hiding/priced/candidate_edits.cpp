@@ -100,7 +100,8 @@ void CandidateEdits::add_giving(VariantId variant, ItemSpan itemset) {
   const std::size_t before = candidates.size();
   if (contains_all(state_.space.policy.editable.inserted, missing_)) {
     state_.charge(work_of_insertion);
-    add(graph.step_adding(variant, missing_));
+    if (state_.space.policy.keys.may_gain(state_.space.pool.classes[graph.class_of(variant)], missing_))
+      add(graph.step_adding(variant, missing_));
   } else if (missing_.size() == 1) {
     const auto steps = graph.steps_from(variant);
     for (StepId step = steps.begin; step < steps.end; ++step) {

@@ -36,7 +36,6 @@ constexpr Setting<Count> whole_numbers[] = {
     {"partners-of-cell", &SearchSettings::partners_of_cell, 1, 1'000'000},
     {"neighbours", &SearchSettings::neighbours, 1, 1'000'000},
     {"likeness", &SearchSettings::likeness, 0, 1'000'000},
-    {"least-swap-decodings", &SearchSettings::least_swap_decodings, 1, 1'000'000},
 };
 
 constexpr Setting<double> numbers[] = {

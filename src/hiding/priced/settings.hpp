@@ -67,9 +67,8 @@ struct SearchSettings {
   Count rows_of_swap = 4;       // that are weighed for each that is edited
   Count partners_of_item = 12;  // that are weighed for such a row
   Count partners_of_cell = 3;
-  Count neighbours = 128;           // on either side of a row, among which its partners are sought first
-  Count likeness = 2;               // a column in which two rows differ costs as much as so many more swaps
-  Count least_swap_decodings = 12;  // in place of least_decodings
+  Count neighbours = 128;  // on either side of a row, among which its partners are sought first
+  Count likeness = 2;      // a column in which two rows differ costs as much as so many more swaps
 };
 
 std::vector<std::string_view> setting_names();

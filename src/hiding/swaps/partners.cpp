@@ -7,8 +7,9 @@
 namespace ruleveil::swaps {
 namespace {
 
-constexpr Count work_of_partner = 25;  // in the units of a search's budget
-constexpr Count strangers = 64;        // rows that are tried from anywhere in the group
+constexpr Count work_of_partner = 70;  // in the units of a search's budget
+constexpr Count work_of_item = 20;
+constexpr Count strangers = 64;  // rows that are tried from anywhere in the group
 constexpr Count strangers_if_desperate = 1024;
 constexpr std::size_t cells_of_choice = 6;  // partners that are found for each that is kept
 
@@ -33,10 +34,10 @@ void PartnerFinder::try_partner(RowId partner) {
   const Item other = cells_ == nullptr ? no_item : (*cells_)[gains ? row : partner];
   if (cells_ != nullptr && (other == no_item || other == item || (gains && (*cells_)[partner] != item))) return;
   if (!gains && (partner < lifetime_.first || partner > lifetime_.second)) return;
-  if (contains_all(state_.row(partner), rest_)) return;
+  if (contains_all(state_.row(partner), shunned_)) return;
   Swap swap{row, partner, gains ? other : item, gains ? item : other, goal};
   if (std::ranges::count(found_, partner, &Swap::partner) > 0 || !state_.allows(swap)) return;
-  state_.add_work(work_of_partner * std::ssize(state_.row(partner)) / 2);
+  state_.add_work(work_of_item * std::ssize(state_.row(partner)));
   swap.unlikeness = unlikeness_of(partner);
   if (cells_ != nullptr || swap.unlikeness <= 1 || is_desperate_) found_.push_back(swap);
 }
@@ -83,6 +84,10 @@ const std::vector<Swap>& PartnerFinder::swaps_for(const Opening& opening, std::s
   opening_ = opening;
   is_desperate_ = is_desperate;
   rest_ = without(space_.ledger[state_.whole_of(opening.goal)], {&opening.item, 1});
+  // Such a partner would come to hold the secret's own itemset, under which all its rules lie.
+  const Itemset named = space_.problem.secrets[secret_of(space_, opening.goal)].named.whole();
+  shunned_ =
+      !is_desperate && named.size() > 1 && contains(named, opening.item) ? without(named, {&opening.item, 1}) : rest_;
   cells_ = space_.policy.is_cell(opening.item) ? &index.column_of(opening.item) : nullptr;
   lifetime_ = is_desperate ? std::pair(RowId(0), no_row) : index.lifetime_of(opening.item, opening.row);
   found_.clear();

@@ -34,7 +34,8 @@ class PartnerFinder {
 
   // Of the opening at hand.
   Opening opening_;
-  Itemset rest_;  // of the goal's itemset; a partner that held it would undo the progress
+  Itemset rest_;     // of the goal's itemset
+  Itemset shunned_;  // a partner that held it would undo the progress
   const std::vector<Item>* cells_ = nullptr;
   Count stratum_ = 0;  // that a partner should have
   std::pair<RowId, RowId> lifetime_;

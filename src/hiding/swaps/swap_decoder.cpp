@@ -8,7 +8,7 @@
 namespace ruleveil::swaps {
 namespace {
 
-constexpr Count work_of_row = 25;  // in the units of a search's budget
+constexpr Count work_of_row = 50;  // in the units of a search's budget
 constexpr std::size_t most_items_tried = 3;
 constexpr std::size_t most_replacements = 6;
 constexpr Count most_useless_rows = 32;  // that offer swaps, but none that helps
@@ -25,19 +25,16 @@ std::size_t random_stride(std::size_t size, Random& random) {
 
 }  // namespace
 
-std::uint32_t secret_of(const SwapSpace& space, GoalId goal) {
-  return space.ties.empty() ? space.problem.sensitive[goal].secret : space.problem.erasure->secret_of(goal);
-}
-
 Count burden_of(const SwapSpace& space, const Swap& swap) { return 1 + space.settings.likeness * swap.unlikeness; }
 
 SwapDecoder::SwapDecoder(const SwapSpace& space, SwapState& state, Random& random,
                          std::function<priced::Urgency()> urgency)
     : space_(space), state_(state), random_(random), urgency_(std::move(urgency)), partners_(space, state, random) {}
 
-void SwapDecoder::set_prices(const std::vector<GoalId>& goals) {
+void SwapDecoder::set_prices() {
   state_.objective().price(std::max(terms_.smoothing, double(space_.weight) / 2));
-  for (const GoalId goal : state_.has_ties() ? std::span<const GoalId>() : goals) state_.objective().credit(goal, 1);
+  // Secrets that are only just hidden count too, or one swap would undo what another did.
+  if (!state_.has_ties()) state_.objective().credit_tight_secrets(Count(terms_.smoothing / 8) + space_.weight);
 }
 
 bool SwapDecoder::decode(Terms terms) {
@@ -51,7 +48,7 @@ bool SwapDecoder::decode(Terms terms) {
     const priced::Urgency urgency = urgency_();
     if (goals.empty() || urgency == priced::Urgency::stop) return false;
     is_hurried_ = urgency == priced::Urgency::hurry;
-    set_prices(goals);
+    set_prices();
     // Pricing a large ledger takes as long as many swaps.
     const Count priced_until = state_.work() + state_.objective().work_of_pricing() / 8;
     for (double rows = 0; !goals.empty() && (rows < terms_.smoothing || state_.work() < priced_until);) {

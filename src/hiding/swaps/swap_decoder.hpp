@@ -5,9 +5,6 @@
 
 namespace ruleveil::swaps {
 
-// A position in the problem's secrets.
-std::uint32_t secret_of(const SwapSpace& space, GoalId goal);
-
 // How much a swap counts as an edit, beside a swap between two like rows.
 Count burden_of(const SwapSpace& space, const Swap& swap);
 
@@ -41,7 +38,7 @@ class SwapDecoder {
     double rank = std::numeric_limits<double>::infinity();
   };
 
-  void set_prices(const std::vector<GoalId>& goals);
+  void set_prices();
   std::optional<Swap> choose(GoalId goal, Resort resort);
   Itemset items_for(GoalId goal, Resort resort);
   void search_rows(GoalId goal, Resort resort, ItemSpan held, ItemSpan items, bool gains, Choice& choice);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "hiding/priced/refiner.hpp"
 #include "hiding/priced/saved_search.hpp"
 #include "hiding/swaps/swap_refiner.hpp"
 #include "parallel/threads.hpp"
@@ -75,10 +74,14 @@ std::vector<TieGoal> within_reach(std::vector<TieGoal> ties, const std::vector<d
   return ties;
 }
 
-// A decoding of swaps weighs many more rows than one of removals, so fewer are bought.
+// Every island that chooses its items anew decodes them anew, so a long decoding leaves one agent, which is refined.
 IslandPlan plan_for(priced::SearchSettings settings, Count decoding, priced::PoolSearch search, std::uint64_t seed) {
-  settings.least_decodings = settings.least_swap_decodings;
-  if (decoding > settings.usual_work / 4) settings.population = std::min<Count>(settings.population, 3);
+  constexpr Count longest_search = 3;  // in decodings, and in units of the usual work
+  settings.usual_work =
+      std::clamp(longest_search * decoding, settings.usual_work, longest_search * settings.usual_work);
+  settings.least_decodings = 1;
+  if (double(2 * settings.islands * decoding) > std::min(1.0, search.effort) * double(settings.usual_work))
+    settings.population = 1;
   return priced::plan_islands(settings, decoding, search, seed);
 }
 
@@ -94,7 +97,7 @@ SwapOutcome search_swaps(priced::SearchControl& control, const SwapSpace& space,
   std::vector<TieGoal> ties = space.ties;
   const SwapSpace reachable{space.problem, space.settings, space.ledger, space.policy,
                             space.counts,  ties,           space.pool,   space.index};
-  const Dimensions dimensions(space);
+  Dimensions dimensions(space);
   const auto fits = [&](const Agent& agent) {
     const std::size_t goals = ties.empty() ? space.ledger.secrets.size() : ties.size();
     return std::ranges::all_of(swaps_of(agent), [&](const Swap& swap) { return swap.goal < goals; });
@@ -103,6 +106,7 @@ SwapOutcome search_swaps(priced::SearchControl& control, const SwapSpace& space,
   SwapIslands islands(reachable, dimensions, control);
   const FirstPlan first = first_plan(ranks, space, islands, search.may_fall_short);
   control.offer_checkpoint();
+  dimensions.work_of_swap = 1 + first.work / (1 + std::ssize(swaps_of(first.agent)));
   ties = within_reach(std::move(ties), first.owed);
 
   SwapOutcome outcome{.ran_over = control.has_run_over()};
@@ -112,8 +116,7 @@ SwapOutcome search_swaps(priced::SearchControl& control, const SwapSpace& space,
     population.history.push_back({0, first.agent.merit});
   }
   const Merit& merit = first.agent.merit;
-  const bool has_room =
-      merit[priced::merit_broken_keeps] > 0 || double(merit[priced::merit_cost]) > space.ledger.rules.settled;
+  const bool has_room = merit[merit_broken_keeps] > 0 || double(merit[merit_cost]) > space.ledger.rules.settled;
   if (search.is_improved && has_room && (!outcome.stuck_on || !ties.empty())) {
     priced::evolve(control, islands, plan_for(space.settings, first.work, search.pool, space.problem.private_key),
                    first.agent, population);
@@ -125,7 +128,10 @@ SwapOutcome search_swaps(priced::SearchControl& control, const SwapSpace& space,
     outcome.edits = state.edits();
   });
   outcome.last_resorts = std::ranges::count_if(best, [&](const Swap& swap) { return is_last_resort(space, swap); });
-  outcome.history = population.history;
+  for (const auto& [generation, reached] : population.history) {
+    if (reached[merit_broken_keeps] == outcome.last_resorts)
+      outcome.convergence.push_back({generation, reached[merit_cost], reached[merit_edits]});
+  }
   return outcome;
 }
 

@@ -9,7 +9,7 @@ struct SwapOutcome {
   std::vector<Edit> edits;  // with the data's row numbers; on the root alone
   std::optional<GoalId> stuck_on;
   Count last_resorts = 0;
-  std::vector<Milestone> history;
+  std::vector<ConvergencePoint> convergence;
   bool ran_over = false;  // whether the first plan came after the time limit
 };
 

@@ -4,12 +4,11 @@
 #include <cmath>
 #include <map>
 
-#include "hiding/priced/refiner.hpp"
-
 namespace ruleveil::swaps {
 namespace {
 
 constexpr std::size_t most_dimensions = 64;
+constexpr Count steps_of_island = 2;  // at least, about
 constexpr double last_smoothing = 0.3;
 constexpr double first_price_of_burden = 1e-3;
 constexpr double cost_of_guard = 0.5;
@@ -57,8 +56,8 @@ void SwapRefiner::begin(const std::vector<Swap>& swaps, const Stage& stage, std:
   const double first_smoothing = std::max(1.0, settings.first_smoothing * dimensions_.largest_debt);
   terms_ = {std::lerp(first_smoothing, last_smoothing, stage.elapsed * (2 - stage.elapsed)), first_price_of_burden};
   if (stage.leader != no_merit) {
-    const double avoidable = std::max(0.0, double(stage.leader[priced::merit_cost]) - space_.ledger.rules.settled);
-    terms_.price_of_burden = settings.edit_price * (1 + avoidable) / double(1 + stage.leader[priced::merit_edits]);
+    const double avoidable = std::max(0.0, double(stage.leader[merit_cost]) - space_.ledger.rules.settled);
+    terms_.price_of_burden = settings.edit_price * (1 + avoidable) / double(1 + stage.leader[merit_burden]);
   }
   random_ = Random({key});
   state_.restart(swaps, terms_.smoothing);
@@ -82,15 +81,14 @@ double SwapRefiner::cost() {
 
 Agent SwapRefiner::agent() {
   const priced::Score score = state_.objective().score();
-  Agent agent{{merit_of_broken_keep * score.broken_keeps,
-               score.side_effects +
-                   std::llround(score.imbalance + cost_of_guard * double(std::max<Count>(0, state_.guards_passed()))),
-               0, score.side_effects},
-              cost()};
+  const double further_cost = score.imbalance + cost_of_guard * double(std::max<Count>(0, state_.guards_passed()));
+  Agent agent{{merit_of_broken_keep * score.broken_keeps, score.side_effects + std::llround(further_cost)}, cost()};
   std::map<std::pair<std::uint32_t, Item>, Count> moves;
   for (const Swap& swap : state_.swaps()) {
-    agent.merit[priced::merit_broken_keeps] += Count(is_last_resort(space_, swap));
-    agent.merit[priced::merit_edits] += burden_of(space_, swap);
+    agent.merit[merit_broken_keeps] += Count(is_last_resort(space_, swap));
+    agent.merit[merit_burden] += burden_of(space_, swap);
+    agent.merit[merit_edits] +=
+        (Count(swap.given != no_item) + Count(swap.taken != no_item)) * (swap.partner == no_row ? 1 : 2);
     for (const Item item : {swap.given, swap.taken}) ++moves[{secret_of(space_, swap.goal), item}];
   }
   for (std::size_t dimension = 0; dimension < dimensions_.secrets.size(); ++dimension) {
@@ -118,11 +116,12 @@ bool SwapRefiner::make_choices(const std::vector<Choice>& choices) {
   return decoder_.decode(std::move(terms));
 }
 
-// Undoes those of a sample of swaps whose going would save most.
-std::vector<Swap> SwapRefiner::undo_some() {
+// Undoes those of a sample of swaps whose going would save most, and no more than so much work can make again.
+std::vector<Swap> SwapRefiner::undo_some(Count work) {
   constexpr std::size_t swaps_of_choice = 8;
   const std::vector<Swap>& swaps = state_.swaps();
-  const std::size_t wanted = 1 + random_.below(std::size_t(2 + 2 * terms_.smoothing));
+  const std::size_t wanted =
+      1 + random_.below(std::min(Count(2 + 2 * terms_.smoothing), 1 + work / dimensions_.work_of_swap));
   const std::size_t sampled = wanted * (1 + random_.below(swaps_of_choice));
   priced::Objective& objective = state_.objective();
   objective.price(terms_.smoothing);
@@ -204,7 +203,7 @@ IslandResult SwapRefiner::refine(const Offspring& offspring, const Stage& stage,
   // Every island gets a few steps, however long its start took.
   const Count work = std::max(stage.work, state_.work() + stage.work / 2);
   while (state_.work() < work && !state_.swaps().empty() && urgency_() == priced::Urgency::none) {
-    Step step{undo_some()};
+    Step step{undo_some(stage.work / steps_of_island)};
     if (settle(step) && for_merging) improvements.put(step.undone).put(step.made);
   }
   IslandResult outcome = result(stage);

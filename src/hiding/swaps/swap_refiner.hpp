@@ -12,7 +12,11 @@ struct Dimensions {
   std::vector<std::uint32_t> secrets;
   std::vector<std::vector<Label>> alternatives;
   double largest_debt = 0;  // of a goal, in rows
+  Count work_of_swap = 1;   // in the first decoding
 };
+
+// What the places of a Merit hold. The first also counts the last resorts.
+enum MeritPlace { merit_broken_keeps, merit_cost, merit_burden, merit_edits };
 
 std::vector<Swap> swaps_of(const Agent& agent);
 
@@ -41,7 +45,7 @@ class SwapRefiner {
   void begin(const std::vector<Swap>& swaps, const Stage& stage, std::uint64_t key);
   bool make_choices(const std::vector<Choice>& choices);
   double cost();
-  std::vector<Swap> undo_some();
+  std::vector<Swap> undo_some(Count work);
   bool settle(Step& step);
   void repeat(const Step& step);
   IslandResult result(const Stage& stage);

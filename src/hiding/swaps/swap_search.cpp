@@ -9,7 +9,6 @@
 
 #include "hiding/lines.hpp"
 #include "hiding/priced/clashes.hpp"
-#include "hiding/priced/refiner.hpp"
 #include "hiding/swaps/shuffle.hpp"
 #include "hiding/swaps/swap_islands.hpp"
 
@@ -72,8 +71,6 @@ class Rounds {
         pay_in_sample(debts, {breed, problem_.request.effort.value_or(1), share_of_time}, key);
       }
       const double before = std::exchange(debts, count_debts()).total;
-      // One pool has all the rows, so another round would get no further with the thresholds.
-      if (!targets_ && pools_ == 1) break;
       if (debts.total < (1 - least_gain) * before || std::exchange(pays_in_bulk, false)) continue;
       if (debts.is_sound) break;
       if (++stalls == 1 && targets_) {
@@ -118,9 +115,8 @@ class Rounds {
     if (!targets_) return debts;
 
     const ErasureBaseline& erasure = *problem_.erasure;
-    const TieCounts counts(
-        ranks_, problem_.data.rows.size(), [&](Count row) { return rows_.rows()[row]; },
-        problem_.data.dictionary.size(), erasure.ties(), problem_.request.limits);
+    const TieCounts counts =
+        erasure.count_in(ranks_, problem_.data.rows.size(), [&](Count row) { return rows_.rows()[row]; });
     ties_ = targets_->goals_for(counts, ledger_);
     for (const TieGoal& tie : ties_) {
       const double miss = std::abs(tie.miss(0));
@@ -174,8 +170,7 @@ class Rounds {
   void pay_in_sample(const Debts& debts, priced::PoolSearch search, std::uint64_t key) {
     const RowPool pool = sample_for(debts, key);
     const PoolIndex index(pool, policy_, key);
-    const SwapOutcome outcome =
-        search_swaps(control_, space_of(pool, index, 1), {search, !first_outcome_, targets_ || pools_ > 1});
+    const SwapOutcome outcome = search_swaps(control_, space_of(pool, index, 1), {search, !first_outcome_, true});
     rows_.edit(outcome.edits);
     last_resorts_ += outcome.last_resorts;
     stuck_on_ = outcome.stuck_on;
@@ -195,11 +190,7 @@ class Rounds {
 
   MethodAccount account() const {
     MethodAccount result;
-    if (first_outcome_) {
-      for (const auto& [generation, merit] : first_outcome_->history) {
-        result.convergence.push_back({generation, merit[priced::merit_side_effects], merit[priced::merit_edits]});
-      }
-    }
+    if (first_outcome_) result.convergence = first_outcome_->convergence;
     priced::add_search_notes(ledger_.is_sample, first_outcome_ && first_outcome_->ran_over, result);
     if (last_resorts_ > 0)
       result.notes.emplace_back(

@@ -10,7 +10,7 @@ namespace {
 
 // In the units of a search's budget.
 constexpr Count work_of_entry = 12;
-constexpr Count work_of_item = 12;
+constexpr Count work_of_item = 30;
 constexpr Count work_of_tie = 12;
 
 priced::Lists list_ties_of_entries(const SwapSpace& space) {
@@ -29,6 +29,10 @@ double change_of_excess(const TieGoal& tie, const Change& change_of) {
 }
 
 }  // namespace
+
+std::uint32_t secret_of(const SwapSpace& space, GoalId goal) {
+  return space.ties.empty() ? space.problem.sensitive[goal].secret : space.problem.erasure->secret_of(goal);
+}
 
 SwapState::SwapState(const SwapSpace& space)
     : space_(space),
@@ -74,8 +78,8 @@ void SwapState::change_row(RowId number, Item given, Item taken) {
   rows_.edit(number) = after_;
   shift(effect_.lowered, -space_.weight);
   shift(effect_.raised, space_.weight);
-  // The objective must have read the entries before they are overwritten.
-  objective_.exposed();
+  // The objective must have read the entries before they are overwritten, unless it is about to start afresh.
+  if (!is_restarting_) objective_.exposed();
 }
 
 void SwapState::apply(const Swap& swap) {
@@ -93,6 +97,7 @@ void SwapState::undo(std::size_t place) {
 }
 
 void SwapState::restart(const std::vector<Swap>& swaps, double smoothing) {
+  is_restarting_ = true;
   std::vector<Swap> wanted = swaps;
   std::ranges::sort(wanted);
   for (std::size_t place = swaps_.size(); place-- > 0;) {
@@ -106,6 +111,7 @@ void SwapState::restart(const std::vector<Swap>& swaps, double smoothing) {
     apply(swap);
   }
   swaps_ = swaps;
+  is_restarting_ = false;
   objective_.restart(smoothing);
   unmet_ties_.clear();
   for (GoalId tie = 0; tie < space_.ties.size(); ++tie) check_tie(tie);

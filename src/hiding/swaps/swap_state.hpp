@@ -22,6 +22,9 @@ struct SwapSpace {
 // A goal is a secret rule of the ledger if there are no ties, and otherwise a tie.
 using GoalId = std::uint32_t;
 
+// A position in the problem's secrets.
+std::uint32_t secret_of(const SwapSpace& space, GoalId goal);
+
 // A plan of swaps, with the rows and the counts that it gives.
 class SwapState {
  public:
@@ -67,6 +70,7 @@ class SwapState {
   priced::Objective objective_;
   Count guards_passed_ = 0;
   Count work_ = 0;
+  bool is_restarting_ = false;
 
   priced::Lists ties_of_entry_;
   priced::IndexSet unmet_ties_;

@@ -6,6 +6,7 @@
 
 #include "core/random.hpp"
 #include "hiding/row_classes.hpp"
+#include "mining/counting.hpp"
 
 namespace ruleveil::swaps {
 namespace {
@@ -16,7 +17,8 @@ constexpr double safety = 0.1;
 constexpr double leeway = 0.3;  // around a drawn place
 
 constexpr double least_width_in_rows = 1.2;  // so that a whole number of rows lies within
-constexpr double outliers_left = 0.7;        // of those that are allowed
+constexpr float least_readiness = 0.05F;
+constexpr double outliers_left = 0.7;  // of those that are allowed
 
 // Twelve even draws add up to a normal one closely enough, and to the same on every machine.
 double normal_within(double bound, Random& random) {
@@ -35,7 +37,7 @@ void set_weights(const TieCounts& counts, std::size_t tie, TieGoal& goal) {
     const TieCounts::Cell& cell = counts.at(tie, stratum);
     if (cell.rows == 0) continue;
     const auto rows = double(cell.rows);
-    const double weight = double(cell.both) + double(cell.first) * double(cell.second) / rows;
+    const double weight = double(cell.both) + cell.by_chance();
     goal.of_first += weight * double(cell.second) / rows;
     goal.of_second += weight * double(cell.first) / rows;
     total += weight;
@@ -46,50 +48,48 @@ void set_weights(const TieCounts& counts, std::size_t tie, TieGoal& goal) {
 }
 
 // A stratum with ten times the rows that chance gives must lose nine in ten, and one with twice as many only half.
-std::vector<float> readiness_of(const TieCounts& counts, std::size_t tie) {
-  constexpr float least = 0.05F;
-  std::vector<float> readiness(counts.strata());
+// No basket is empty, so those with no other item cannot show their tie. They go with the strongest stratum.
+std::vector<float> hazards_of(const TieCounts& counts, std::size_t tie) {
+  std::vector<float> hazards(counts.strata());
   for (Count stratum = 0; stratum < counts.strata(); ++stratum) {
     const TieCounts::Cell& cell = counts.at(tie, stratum);
-    if (cell.both == 0) continue;
-    const double by_chance = double(cell.first) * double(cell.second) / double(cell.rows);
-    readiness[stratum] = float(std::log((1 + double(cell.both)) / (1 + by_chance)));
+    if (cell.both > 0) hazards[stratum] = float(std::log((1 + double(cell.both)) / (1 + cell.by_chance())));
   }
-  const float most = std::max(least, std::ranges::max(readiness));
-  for (float& share : readiness) share = std::max(least, share / most);
-  return readiness;
+  hazards.front() = std::max(least_readiness, std::ranges::max(hazards));
+  return hazards;
+}
+
+// For the same reason, the baskets with no other item make any two items seem to shun each other. A tie that ended
+// near zero would still be strong in the longer baskets, so its place is moved by as much, within its bound.
+double place_among_baskets(double place, const TieCounts::Cell& bare, double error, double bound) {
+  const double moved = place + (bare.rows > 1 ? (double(bare.both) - bare.by_chance()) / error : 0);
+  return std::max(moved, leeway - bound + std::abs(place) / 2);
 }
 
 }  // namespace
 
 TieTargets::TieTargets(const Communicator& ranks, const HidingProblem& problem)
     : problem_(problem), erasure_(*problem.erasure), bounds_(erasure_.ties().size()), places_(bounds_.size()) {
-  const auto count_in = [&](const Partition& rows) {
-    return TieCounts(ranks, rows, problem.data.dictionary.size(), erasure_.ties(), problem.request.limits);
-  };
   for (const Partition* sent : std::views::reverse(problem.request.sent)) {
-    TieCounts run = count_in(*sent);
+    TieCounts run = erasure_.count_in(ranks, *sent);
     if (!sent_runs_.empty()) run += sent_runs_.back();
     sent_runs_.push_back(std::move(run));
   }
-  const TieCounts counts = count_in(problem.data.rows);
+  const TieCounts counts = erasure_.count_in(ranks, problem.data.rows);
   KeyTable itemsets;
-  const auto watch = [&](const Itemset& items, Count count) { itemsets.table.counts[itemsets.insert(items)] = count; };
   for (const TieFamily& family : erasure_.families()) {
     double largest_excess = 0;
     for (std::size_t tie = family.begin; tie < family.end; ++tie) {
       const Rule& sides = erasure_.ties()[tie];
-      const TieCounts::Cell total = counts.total(tie);
-      watch(sides.whole(), total.both);
-      watch(sides.antecedent, total.first);
-      watch(sides.consequent, total.second);
+      for (const Itemset& items : {sides.whole(), sides.antecedent, sides.consequent}) itemsets.insert(items);
       const double excess = std::abs(counts.association(tie).excess);
-      largest_excess = family.is_open ? double(total.first) : largest_excess + excess;
+      largest_excess = family.is_open ? double(counts.total(tie).first) : largest_excess + excess;
     }
     rows_to_edit_ += Count(largest_excess);
     draw_places(family);
   }
   itemsets_ = std::move(itemsets.table);
+  itemsets_.counts = recount(ranks, problem.data.rows, itemsets_);
   normalize(shuffled_);
 }
 
@@ -154,10 +154,17 @@ std::vector<TieGoal> TieTargets::goals_for(const TieCounts& counts, const priced
       goal.most = most;
     }
     if (const std::optional<double>& place = places_[tie]) {
+      double wanted = *place * now.error - now.excess;
+      if (problem_.columns.names.empty()) {
+        const TieCounts::Cell& bare = counts.at(tie, 0);
+        wanted = place_among_baskets(*place, bare, now.error, bounds_[tie]) * now.error - now.excess;
+        goal.readiness = hazards_of(counts, tie);
+        const float most = goal.readiness.front();
+        for (float& share : goal.readiness) share = std::max(least_readiness, share / most);
+      }
       const double width = std::min(goal.most - goal.least, std::max(least_width_in_rows, 2 * leeway * now.error));
-      goal.least = std::max(goal.least, std::min(*place * now.error - now.excess - width / 2, goal.most - width));
+      goal.least = std::max(goal.least, std::min(wanted - width / 2, goal.most - width));
       goal.most = goal.least + width;
-      if (!problem_.data.is_table()) goal.readiness = readiness_of(counts, tie);
     }
     goals.push_back(std::move(goal));
   }
