@@ -58,6 +58,17 @@ std::optional<Mark> skip_unknowns(const Communicator& ranks, Database& release, 
   return Mark{.kind = Mark::Kind::unknown, .after = ranks.sum(rows)};
 }
 
+// Leaves both databases with these names, and the release without unknown cells.
+std::vector<Mark> widen_and_find_marks(const Communicator& ranks, Database& data, Database& release,
+                                       const Dictionary& names) {
+  const std::optional<Mark> unknowns = skip_unknowns(ranks, release, data.dictionary);
+  widen(data, names);
+  widen(release, names);
+  add_new_values(data.columns, release.columns);
+  // The gaps that unknowns leave would be the same mark again.
+  return unknowns ? std::vector{*unknowns} : find_marks(ranks, data, release);
+}
+
 // The rule as it is written or, for a pattern, its matches with the most rows in the data.
 std::vector<Rule> rules_to_audit(const PatternFate& secret, const Thresholds& stated) {
   const RulePattern& pattern = secret.pattern;
@@ -161,12 +172,8 @@ Audit audit_release(Runtime& runtime, Database data, Database release, const Cri
                     const NearMissBudget& budget) {
   const Communicator& ranks = runtime.ranks;
   runtime.begin_phase("look for marks");
-  const std::optional<Mark> unknowns = skip_unknowns(ranks, release, data.dictionary);
-  widen(data, verdict.dictionary);
-  widen(release, verdict.dictionary);
-  add_new_values(data.columns, release.columns);
-
   Audit audit;
+  audit.marks = widen_and_find_marks(ranks, data, release, verdict.dictionary);
   for (const PatternFate& secret : verdict.secrets) {
     for (Rule& rule : rules_to_audit(secret, verdict.stated)) {
       audit.rules.push_back({secret.pattern.line, std::move(rule)});
@@ -179,14 +186,18 @@ Audit audit_release(Runtime& runtime, Database data, Database release, const Cri
     audited.depth = depth_of(counts, verdict.release_stated, verdict.release_rows);
     audited.chance_in_half = chance_in_half(counts, verdict.release_rows, criteria.thresholds);
   }
-  // The gaps that unknowns leave would be the same mark again.
-  audit.marks = unknowns ? std::vector{*unknowns} : find_marks(ranks, data, release);
   audit.new_combinations = find_new_combinations(ranks, data, release, edited_items(audit, verdict));
   data = {};
 
+  if (criteria.erase) return audit;  // such secrets are put among the ties of chance, not below the thresholds
   runtime.begin_phase("search the near misses");
   search_near_misses(runtime, audit, release, verdict.release_stated, criteria.limits, budget);
   return audit;
+}
+
+std::vector<Mark> marks_of(const Communicator& ranks, Database data, Database release) {
+  const Dictionary names = joined(data.dictionary, release.dictionary);
+  return widen_and_find_marks(ranks, data, release, names);
 }
 
 }  // namespace ruleveil

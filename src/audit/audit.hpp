@@ -11,4 +11,7 @@ namespace ruleveil {
 Audit audit_release(Runtime& runtime, Database data, Database release, const Criteria& criteria, const Verdict& verdict,
                     const NearMissBudget& budget = {});
 
+// Only the marks that it would find. Collective.
+std::vector<Mark> marks_of(const Communicator& ranks, Database data, Database release);
+
 }  // namespace ruleveil

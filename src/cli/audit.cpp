@@ -1,6 +1,7 @@
 #include "workflow/audit.hpp"
 
 #include "cli/data_options.hpp"
+#include "cli/releases_argument.hpp"
 #include "cli/rule_options.hpp"
 #include "cli/values.hpp"
 
@@ -16,10 +17,10 @@ Command audit_command() {
       .name = "audit",
       .summary = "Look for the sensitive rules in a release, as a recipient would",
       .example = "ruleveil audit baskets.dat release.dat --min-support 1% --min-confidence 60% --rules secrets.txt",
-      .options = {required({"DATA", "FILE", "The original database", texts_into(job->data)}),
-                  required({"RELEASE", "FILE", "The release, whichever tool made it", text_into(job->release)})}};
+      .options = {required({"DATA", "FILE", "The original database", texts_into(job->data)}), releases_argument(*job)}};
   command.run = [job](const Invocation& invocation) {
     begin_job(invocation, *job);
+    if (job->reading.join) divide_parts_and_releases(job->data, job->releases);
     const AuditReport report = run_audit(invocation.runtime, *job);
     invocation.print(summary_of(report, invocation.on_terminal ? Secrets::spelled_out : Secrets::by_line_number));
     return report.passes() ? ExitStatus::done : ExitStatus::rule_visible;

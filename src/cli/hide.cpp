@@ -21,9 +21,16 @@ Command hide_command() {
           throw input_error("hide needs -o, such as -o release.dat, or at least --report");
         }
         print_summary(invocation, run_hide(invocation.runtime, *job));
+        invocation.print(closing_advice(*job));
         return ExitStatus::done;
       }};
   command.add(secret_options(*job, ".json or .html"));
+  command.add(
+      grouped("Delivering again",
+              {repeatable({"--sent", "FILE",
+                           "A release that has gone out, whose rows stay as they are; name each, the oldest first",
+                           texts_into(job->sent)}),
+               flag("--only-new", "Write only the rows that were not sent", job->only_new)}));
   command.add(search_options(*job));
   command.add(grouped(
       "Search",

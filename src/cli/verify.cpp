@@ -1,6 +1,7 @@
 #include "workflow/verify.hpp"
 
 #include "cli/data_options.hpp"
+#include "cli/releases_argument.hpp"
 #include "cli/rule_options.hpp"
 #include "cli/values.hpp"
 
@@ -13,10 +14,10 @@ Command verify_command() {
       .name = "verify",
       .summary = "Check that a release hides the sensitive rules, and count what it cost",
       .example = "ruleveil verify baskets.dat release.dat --min-support 1% --min-confidence 60% --rules secrets.txt",
-      .options = {required({"DATA", "FILE", "The original database", texts_into(job->data)}),
-                  required({"RELEASE", "FILE", "The release, whichever tool made it", text_into(job->release)})},
+      .options = {required({"DATA", "FILE", "The original database", texts_into(job->data)}), releases_argument(*job)},
       .run = [job](const Invocation& invocation) {
         begin_job(invocation, *job);
+        if (job->reading.join) divide_parts_and_releases(job->data, job->releases);
         const HidingReport report = run_verify(invocation.runtime, *job);
         print_summary(invocation, report);
         return report.trial.verdict.is_sound() ? ExitStatus::done : ExitStatus::rule_visible;

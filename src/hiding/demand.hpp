@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <memory>
 #include <optional>
 
 #include "ruleveil/thresholds.hpp"
@@ -27,11 +29,13 @@ class Demand {
   static Demand fewer_rows_than(Count ceiling);
 
   // In fewer rows than this the rule is hidden, whatever its confidence.
-  Count least_count() const { return least_count_; }
+  Count least_count() const { return std::min(least_count_, least_count_in_runs_); }
+  // Whether nothing but being in fewer rows than that hides it.
+  bool asks_for_rarity() const { return ceiling_ == least_count_; }
   // The fewest rows in which it is exposed, if its antecedent has this count.
   Count needed(Count antecedent) const;
   Count slack(RuleCounts counts) const { return counts.whole - needed(counts.antecedent); }
-  bool exposes(RuleCounts counts) const { return counts.whole >= least_count_ && slack(counts) >= 0; }
+  bool exposes(RuleCounts counts) const { return counts.whole >= least_count() && slack(counts) >= 0; }
 
   // About how much of a row's progress towards hiding is made if the row loses the antecedent along with the whole.
   double progress_without_antecedent(Count whole, Count needed) const;
@@ -41,17 +45,25 @@ class Demand {
 
   // Asks for all that either does.
   Demand and_also(const Demand& other) const;
+  // Also asks that `of_run` be met by these rows together with earlier ones, which have those counts. Being in none
+  // of these rows always meets it, since no edit of them could do more.
+  Demand and_after(RuleCounts earlier, const Demand& of_run) const;
   // Asks for the whole to be in fewer rows than the least count, however low the confidence.
   Demand by_support_alone() const;
   // The same draws, for a release with another number of rows.
   Demand for_release(Count min_count, Count rows) const;
 
  private:
+  struct Run;
+  Count needed_alone(Count antecedent) const;
+
   Thresholds lowered_;
   bool has_thresholds_ = true;
   std::optional<DepthDraws> draws_;
   Count least_count_ = 1;
   Count ceiling_ = std::numeric_limits<Count>::max();  // exposes the rule at any confidence
+  std::shared_ptr<const std::vector<Run>> runs_;       // see and_after
+  Count least_count_in_runs_ = std::numeric_limits<Count>::max();
 };
 
 }  // namespace ruleveil

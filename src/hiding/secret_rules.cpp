@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/random.hpp"
+#include "hiding/depth_drawer.hpp"
 #include "mining/counting.hpp"
 #include "mining/supersets.hpp"
 
@@ -11,51 +11,6 @@ namespace ruleveil {
 namespace {
 
 constexpr Count most_supersets_of_secret = 50'000;
-
-// Draws the depths from the items' names, since a release may number its items in another way.
-class Demands {
- public:
-  Demands(const Database& database, const Criteria& criteria)
-      : key_(criteria.depth_key),
-        rows_(database.rows.total_rows),
-        lowered_(criteria.thresholds.for_rows(rows_).lowered_by(criteria.margin)) {
-    if (!key_) return;
-    for (const std::string& name : database.dictionary.names()) {
-      std::uint64_t& hash = hashes_.emplace_back(*key_);
-      for (const char byte : name) hash = hash_with(hash, std::uint8_t(byte));
-    }
-  }
-
-  // The longer rules of a secret share its draw for the support, so that making the secret rare hides them all, and
-  // does not take it down to the deepest of many draws.
-  Demand of(const RulePattern& secret, const Rule& rule) const {
-    if (!key_) return {lowered_, rows_};
-    const Itemset named = secret.named.whole();
-    const double support = draw(has_two_sides(secret) ? named : rule.whole(), {});
-    return {lowered_, rows_, DepthDraws{support, rule == secret.named ? support : draw(named, rule.antecedent)}};
-  }
-
-  // No rule that the secret covers is exposed in fewer rows.
-  Count least_count(const RulePattern& secret) const {
-    return (!key_ || has_two_sides(secret) ? of(secret, secret.named) : Demand(lowered_, rows_, DepthDraws{1, 1}))
-        .least_count();
-  }
-
- private:
-  std::uint64_t hash_of(ItemSpan items) const {
-    std::uint64_t hash = 0;
-    for (const Item item : items) hash += item < hashes_.size() ? hashes_[item] : 0;
-    return hash;
-  }
-  double draw(ItemSpan first, ItemSpan second) const {
-    return Random({*key_, hash_of(first), hash_of(second)}).uniform();
-  }
-
-  std::optional<std::uint64_t> key_;
-  Count rows_;
-  Thresholds lowered_;
-  std::vector<std::uint64_t> hashes_;  // by item
-};
 
 // The rules over an itemset with as little on their right as the secret, or its reverse, allows.
 void list_shortest_splits(const RulePattern& secret, const Itemset& whole, std::vector<Rule>& splits) {
@@ -100,16 +55,23 @@ void count_antecedents(const Communicator& ranks, const Partition& rows, std::ve
 
 std::vector<SecretRule> find_secret_rules(const Communicator& ranks, const Database& database, const Criteria& criteria,
                                           SecretSearch search) {
+  return find_secret_rules(ranks, database.dictionary, database.rows, criteria, search);
+}
+
+std::vector<SecretRule> find_secret_rules(const Communicator& ranks, const Dictionary& names, const Partition& rows,
+                                          const Criteria& criteria, SecretSearch search) {
   constexpr Count bytes_of_rule = sizeof(SecretRule) + 96;
   const std::vector<RulePattern>& secrets = criteria.secrets;
-  const Demands demands(database, criteria);
+  const DepthDrawer drawer(names, criteria);
+  const Thresholds lowered = criteria.thresholds.for_rows(rows.total_rows).lowered_by(criteria.margin);
+  const auto demand_at = [&](std::optional<DepthDraws> draws) { return Demand(lowered, rows.total_rows, draws); };
   const auto with_room = [&](Count least_count) {
     return std::max<Count>(1, Count(search.share_of_least_count * double(least_count)));
   };
   std::vector<Itemset> named;
   named.reserve(secrets.size());
   for (const RulePattern& secret : secrets) named.push_back(secret.named.whole());
-  const std::vector<Count> counts = count_itemsets(ranks, database.rows, named);
+  const std::vector<Count> counts = count_itemsets(ranks, rows, named);
 
   std::vector<SecretRule> rules;
   std::vector<std::size_t> named_rule(secrets.size());
@@ -119,8 +81,8 @@ std::vector<SecretRule> find_secret_rules(const Communicator& ranks, const Datab
     const RulePattern& secret = secrets[place];
     named_rule[place] = rules.size();
     if (has_two_sides(secret))
-      rules.push_back({secret.named, {counts[place]}, demands.of(secret, secret.named), place});
-    const Count least_count = with_room(demands.least_count(secret));
+      rules.push_back({secret.named, {counts[place]}, demand_at(drawer.draws(place, secret.named)), place});
+    const Count least_count = with_room(demand_at(drawer.deepest_draws(place)).least_count());
     if ((!secret.open_antecedent && !secret.covers_telling && has_two_sides(secret)) || counts[place] < least_count)
       continue;
     const bool may_give_up = has_two_sides(secret) && search.may_demand_rarity && secret.spared.empty();
@@ -140,16 +102,40 @@ std::vector<SecretRule> find_secret_rules(const Communicator& ranks, const Datab
       const Count count = supersets->counts[index];
       list_shortest_splits(secrets[place], {(*supersets)[index].begin(), (*supersets)[index].end()}, splits);
       for (Rule& rule : splits) {
-        const Demand demand = demands.of(secrets[place], rule);
+        const Demand demand = demand_at(drawer.draws(place, rule));
         if (count >= with_room(demand.least_count())) rules.push_back({std::move(rule), {count}, demand, place});
       }
       criteria.limits.check_memory(std::ssize(rules) * bytes_of_rule);
     }
   };
-  mine_supersets(ranks, database.rows, database.dictionary.size(), queries, criteria.limits, add_rules);
-  count_antecedents(ranks, database.rows, rules);
+  mine_supersets(ranks, rows, names.size(), queries, criteria.limits, add_rules);
+  count_antecedents(ranks, rows, rules);
   std::ranges::stable_sort(rules, {}, &SecretRule::secret);
   return rules;
+}
+
+std::vector<bool> find_deep_secrets(const Communicator& ranks, const Database& data, const Criteria& criteria) {
+  if (!criteria.depth_key) return {};
+  std::vector<bool> is_deep(criteria.secrets.size(), true);
+  Criteria least = at_least_depth(criteria);
+  // Most secrets are exposed as they are written, which is known without mining.
+  const Count rows = data.rows.total_rows;
+  const Demand demand(criteria.thresholds.for_rows(rows).lowered_by(criteria.margin), rows, DepthDraws{});
+  std::vector<Rule> named(is_deep.size());
+  std::ranges::transform(criteria.secrets, named.begin(), &RulePattern::named);
+  const std::vector<RuleCounts> counts = count_rules(ranks, data.rows, named);
+  std::vector<std::size_t> in_doubt;
+  least.secrets.clear();
+  for (std::size_t place = 0; place < is_deep.size(); ++place) {
+    is_deep[place] = !has_two_sides(criteria.secrets[place]) || !demand.exposes(counts[place]);
+    if (!is_deep[place]) continue;
+    in_doubt.push_back(place);
+    least.secrets.push_back(criteria.secrets[place]);
+  }
+  for (const SecretRule& found : find_secret_rules(ranks, data, least, {.may_demand_rarity = true})) {
+    if (found.is_exposed()) is_deep[in_doubt[found.secret]] = false;
+  }
+  return is_deep;
 }
 
 std::vector<RuleCounts> count_secret_rules(const Communicator& ranks, const Partition& rows,

@@ -35,6 +35,12 @@ struct SecretSearch {
 // the same antecedent and more on its right. Only the rows that hold a secret's items are mined. Collective.
 std::vector<SecretRule> find_secret_rules(const Communicator& ranks, const Database& database, const Criteria& criteria,
                                           SecretSearch search = {});
+std::vector<SecretRule> find_secret_rules(const Communicator& ranks, const Dictionary& names, const Partition& rows,
+                                          const Criteria& criteria, SecretSearch search = {});
+
+// For Criteria::is_deep_already: the secrets whose rules all lie at the least depth in the data. Drawing a depth for
+// one that an earlier release hid would edit it again, and the difference between the two would show it. Collective.
+std::vector<bool> find_deep_secrets(const Communicator& ranks, const Database& data, const Criteria& criteria);
 
 // Their counts in other rows. Collective.
 std::vector<RuleCounts> count_secret_rules(const Communicator& ranks, const Partition& rows,

@@ -225,6 +225,7 @@ Baseline::Baseline(Runtime& runtime, const Database& data, Criteria criteria)
     erasure_ = std::make_shared<ErasureBaseline>(runtime.ranks, data, criteria_);
   } else {
     spare_kept_rules(keep_, criteria_.secrets);
+    criteria_.is_deep_already = find_deep_secrets(runtime.ranks, data, criteria_);
     secret_rules_ = find_secret_rules(runtime.ranks, data, criteria_, {.may_demand_rarity = true});
   }
   impact_meter_ = impact_meter_for(runtime.ranks, data, criteria_);

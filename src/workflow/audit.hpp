@@ -5,7 +5,7 @@
 
 namespace ruleveil {
 
-// Looks for the secrets in a release, whichever tool made it. The reports are written whatever it finds. Collective.
+// Looks for the secrets in releases, whichever tool made them. The reports are written whatever it finds. Collective.
 AuditReport run_audit(Runtime& runtime, const VerifyJob& job);
 
 }  // namespace ruleveil

@@ -5,10 +5,10 @@
 namespace ruleveil {
 
 struct VerifyJob : RuleJob {
-  std::string release;
+  std::vector<std::string> releases;  // those that one recipient has, the oldest first
 };
 
-// Judges a release, whichever tool made it. The reports are written whatever the verdict. Collective.
+// Judges releases, whichever tool made them. The reports are written whatever the verdict. Collective.
 HidingReport run_verify(Runtime& runtime, const VerifyJob& job);
 
 }  // namespace ruleveil
