@@ -159,14 +159,25 @@ std::vector<ExposedRun> shortest_runs(
   return exposed;
 }
 
+// Items that the data lacks are left out.
+TieCounts count_ties(const Communicator& ranks, const ErasureBaseline& erasure, const Dictionary& names,
+                     const Partition& rows) {
+  if (names == erasure.dictionary()) return erasure.count_in(ranks, rows);
+  const Renumbering to_data(names, erasure.dictionary());
+  Partition known;
+  for (Count row = 0; row < rows.size(); ++row) {
+    Itemset items(rows[row].begin(), rows[row].end());
+    to_data.apply(items);
+    std::erase(items, erasure.dictionary().size());
+    known.append(items);
+  }
+  return erasure.count_in(ranks, known);
+}
+
 std::vector<ExposedRun> find_unerased_runs(const Communicator& ranks, const Dictionary& names,
-                                           const Deliveries& deliveries, const MiningLimits& limits,
-                                           const ErasureBaseline& erasure, Runs runs) {
-  std::vector<Rule> ties = erasure.ties();
-  const Renumbering renumbering(erasure.dictionary(), names);
-  for (Rule& tie : ties) renumbering.apply(tie);
+                                           const Deliveries& deliveries, const ErasureBaseline& erasure, Runs runs) {
   std::vector<TieCounts> counts;
-  for (const Partition* rows : deliveries) counts.emplace_back(ranks, *rows, names.size(), ties, limits);
+  for (const Partition* rows : deliveries) counts.push_back(count_ties(ranks, erasure, names, *rows));
   // By its last delivery, the run that was asked for last. The next one reaches one further back.
   std::vector<TieCounts> sums = counts;
   return shortest_runs(deliveries.size(), runs, [&](std::size_t first, std::size_t end) {
@@ -185,7 +196,7 @@ std::vector<ExposedRun> find_unerased_runs(const Communicator& ranks, const Dict
 std::vector<ExposedRun> find_exposed_runs(const Communicator& ranks, const Dictionary& names,
                                           const Deliveries& deliveries, const Criteria& criteria,
                                           const ErasureBaseline* erasure, Runs runs) {
-  if (erasure != nullptr) return find_unerased_runs(ranks, names, deliveries, criteria.limits, *erasure, runs);
+  if (erasure != nullptr) return find_unerased_runs(ranks, names, deliveries, *erasure, runs);
   const std::vector<SecretRule> rules = rules_of_any_run(ranks, names, deliveries, at_least_depth(criteria), {});
   const RunCounts counts(ranks, deliveries, rules);
   const auto draws = criteria.depth_key ? std::optional(DepthDraws{}) : std::nullopt;

@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -67,10 +68,11 @@ std::string_view headline_of(const AuditReport& report) {
 
 std::string html_of(const AuditReport& report) {
   const Thresholds& stated = report.verdict().release_stated;
-  const std::string subject =
-      fmt::format("{} was audited at a support of {} of {}, and a confidence of {:.12g}%.",
-                  printable(report.judged.releases.front()), grouped_digits(stated.min_count),
-                  counted(report.verdict().release_rows, "row"), 100 * stated.confidence.value());
+  const std::vector<std::string>& releases = report.judged.releases;
+  const std::string subject = fmt::format(
+      "{} {} audited at a support of {} of {}, and a confidence of {:.12g}%.",
+      printable(fmt::format("{}", fmt::join(releases, ", "))), releases.size() == 1 ? "was" : "were",
+      grouped_digits(stated.min_count), counted(report.verdict().release_rows, "row"), 100 * stated.confidence.value());
   std::string body = fmt::format("<header class=\"verdict{}\">{}{}{}</header>\n", report.passes() ? "" : " unsound",
                                  text_element("h1", headline_of(report)), text_element("p", verdict_sentence(report)),
                                  text_element("p", subject));

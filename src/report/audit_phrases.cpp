@@ -46,7 +46,12 @@ std::string verdict_sentence(const AuditReport& report) {
   if (verdict.visible > 0) sentences.emplace_back("NOT HIDDEN: a secret can be mined from the release.");
   std::ranges::move(report.other_failures(), std::back_inserter(sentences));
   if (!report.audit.marks.empty()) sentences.emplace_back("MARKED: the release shows which rows were edited.");
-  if (report.passes()) sentences.emplace_back("Passed: no secret holds, and no mark was found on the edited rows.");
+  const bool erases = !verdict.erasures.empty();
+  if (report.passes()) {
+    sentences.push_back(fmt::format("Passed: {}, and no mark was found on the edited rows.",
+                                    erases ? "every secret is erased" : "no secret holds"));
+  }
+  if (erases) return fmt::format("{}", fmt::join(sentences, " "));
   if (verdict.held == 0) sentences.emplace_back("No secret holds in the data, so check the thresholds.");
   const auto suspects = Count(lines_where(report.audit, [](const auto& rule) { return rule.is_singled_out(); }).size());
   if (report.audit.search) {
@@ -100,7 +105,15 @@ std::vector<std::string> advice_on(const AuditReport& report, Secrets secrets) {
     });
   };
 
-  add_for(verdict.exposed_lines(), "the secret, or a rule that tells it, still holds. Do not send this release.");
+  const Verdict without_leaks{.secrets = verdict.secrets, .erasures = verdict.erasures};
+  add_for(without_leaks.exposed_lines(),
+          verdict.erasures.empty()
+              ? "the secret, or a rule that tells it, still holds. Do not send this release. If it was made with "
+                "--erase, audit it with --erase."
+              : "the two sides meet more or less often than chance allows. Do not send this release.");
+  add_for(Verdict{.leaks = verdict.leaks}.exposed_lines(),
+          "a recipient gets the secret by combining files, or from one of them alone. Make all parts in one run, and a "
+          "later release with `hide --sent` or from the earlier release.");
   for (const Mark& mark : audit.marks) add(std::string(remedy_for(mark.kind)));
   add_for(
       hidden_where(&AuditedRule::shows_in_halves),
@@ -115,6 +128,8 @@ std::vector<std::string> advice_on(const AuditReport& report, Secrets secrets) {
   add_for(
       hidden_where([](const AuditedRule& rule) { return rule.is_singled_out(Suspicion::usual_depth); }),
       "the rule stands out among those at the depths that `hide` uses by default. A larger --margin moves it away.");
+  add_for(hidden_where([](const AuditedRule& rule) { return rule.is_singled_out(); }),
+          "to make the rule no finding at any threshold, instead of a near miss, hide with --erase.");
   if (secrets == Secrets::by_line_number) {
     add_for(hidden_where(is_predicted_by_rules),
             "the rule follows from rules that stay. Hide those too; --report names them.");

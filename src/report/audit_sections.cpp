@@ -14,11 +14,17 @@ namespace {
 
 using Row = std::vector<std::string>;
 
+bool leaks(Count line, const Verdict& verdict) {
+  return std::ranges::any_of(verdict.leaks, [&](const Leak& leak) { return std::ranges::count(leak.lines, line) > 0; });
+}
+
 AuditSection verdicts_by_line(const AuditReport& report) {
   AuditSection section{"Secrets", "The figures are in --report, and on a terminal.", {{"Line", "Verdict"}}, "rl"};
   for (const PatternFate& secret : report.verdict().secrets) {
     const std::vector<const AuditedRule*> rules = rules_of(secret, report.audit);
-    Row verdicts = {is_visible(secret, report.verdict()) ? "STILL HOLDS" : "hidden"};
+    Row verdicts = {is_visible(secret, report.verdict())           ? "STILL HOLDS"
+                    : leaks(secret.pattern.line, report.verdict()) ? "LEAKS"
+                                                                   : "hidden"};
     const auto add_if_any = [&](std::string verdict, const std::function<bool(const AuditedRule&)>& applies) {
       if (std::ranges::none_of(rules, [&](const AuditedRule* rule) { return applies(*rule); })) return;
       verdicts.push_back(std::move(verdict));
@@ -30,6 +36,11 @@ AuditSection verdicts_by_line(const AuditReport& report) {
     }
     add_if_any("predicted", [](const AuditedRule& rule) { return rule.prediction && rule.prediction->holds; });
     section.rows.push_back({std::to_string(secret.pattern.line), fmt::format("{}", fmt::join(verdicts, "; "))});
+  }
+  for (const ErasureFate& fate : report.verdict().erasures) {
+    section.rows.push_back({std::to_string(fate.line), fate.exposed > 0                     ? "NOT ERASED"
+                                                       : leaks(fate.line, report.verdict()) ? "LEAKS"
+                                                                                            : "erased"});
   }
   return section;
 }
@@ -62,6 +73,20 @@ AuditSection figures_by_rule(const AuditReport& report) {
     if (std::ranges::any_of(rules, [&](const AuditedRule* audited) { return audited->rule == nearest.rule; })) continue;
     section.rows.push_back({line, "", "", "", standing_of(nearest, verdict),
                             shown_rule(nearest.rule, verdict) + ", the nearest that the line covers"});
+  }
+  return section;
+}
+
+AuditSection figures_by_tie(const Verdict& verdict) {
+  AuditSection section{"Secrets",
+                       "The association is in standard errors, and chance gives about -2 to 2.",
+                       {{"Line", "Association", "In the release", "Sides"}},
+                       "rlll"};
+  for (const ErasureFate& fate : verdict.erasures) {
+    for (const TieFate& tie : fate.ties) {
+      section.rows.push_back({std::to_string(fate.line), fmt::format("{:.1f} -> {:.1f}", tie.before, tie.after),
+                              &tie == fate.ties.data() ? standing_of(fate) : "", shown_rule(tie.sides, verdict)});
+    }
   }
   return section;
 }
@@ -159,8 +184,8 @@ AuditSection item_labels(const AuditReport& report) {
 std::vector<AuditSection> sections_of(const AuditReport& report, Secrets secrets) {
   std::vector<AuditSection> sections;
   if (secrets == Secrets::spelled_out) {
-    sections = {figures_by_rule(report), ranks_by_rule(report), marked_rows(report, secrets), new_combinations(report),
-                item_labels(report)};
+    sections = {report.verdict().erasures.empty() ? figures_by_rule(report) : figures_by_tie(report.verdict()),
+                ranks_by_rule(report), marked_rows(report, secrets), new_combinations(report), item_labels(report)};
   } else {
     sections = {verdicts_by_line(report), marked_rows(report, secrets)};
   }

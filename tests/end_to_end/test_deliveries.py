@@ -6,7 +6,7 @@ import json
 import random
 from collections import Counter, defaultdict
 from itertools import chain, combinations_with_replacement
-from math import ceil, log2, sqrt
+from math import ceil, sqrt
 from statistics import mean, pstdev
 
 import pytest
@@ -14,6 +14,7 @@ from program import SHARED, needs_reference_data, run
 from shop import QUICK, SECRETS, THRESHOLDS, Shop, baskets, read_rows, rule, rules_in, tells, write_rows
 from test_readme import follow
 from text_files import save, stored_rows
+from ties import Baskets
 
 HIDDEN = [rule("bread", "butter"), rule("beer crisps", "nuts")]
 MONTHS = [baskets(rows, seed) for seed, rows in enumerate([240, 120, 400])]
@@ -191,19 +192,6 @@ def test_a_table_is_delivered_again(tmp_path, edits):
     assert owner.leaks("data.csv", *releases, command="audit") == []
 
 
-def association(rows, left, right):
-    """The statistic of Mantel and Haenszel, among rows of like length."""
-    strata = defaultdict(list)
-    for row in rows:
-        strata[int(2 * log2(1 + len(set(row) - {left, right})))].append((left in row, right in row))
-    excess = variance = 0
-    for pairs in (pairs for pairs in strata.values() if len(pairs) > 1):
-        count, first, second = len(pairs), *map(sum, zip(*pairs, strict=True))
-        excess += pairs.count((True, True)) - first * second / count
-        variance += first * second * (count - first) * (count - second) / (count**2 * (count - 1))
-    return excess / sqrt(max(1, variance))
-
-
 @pytest.mark.parametrize("layout", ["order lines", "table"])
 def test_a_secret_stays_erased_in_every_run(tmp_path, layout):
     if layout == "table":
@@ -215,9 +203,11 @@ def test_a_secret_stays_erased_in_every_run(tmp_path, layout):
     owner = Owner(tmp_path, "--erase", *options, secrets=" => ".join(f"{{{side}}}" for side in sides))
     releases = owner.deliver("data.csv", map(write, so_far(months)), only_new=True)
     deliveries = [read(owner.text(release)) for release in releases]
-    assert all(association(month, *sides) > 4 for month in months)
-    assert all(abs(association(rows, *sides)) <= 2 for rows in runs_of(deliveries))
+    assert all(Baskets(month).association(*sides) > 4 for month in months)
+    assert all(abs(Baskets(rows).association(*sides)) <= 2 for rows in runs_of(deliveries))
     assert owner.leaks("data.csv", *releases) == []
+    printed = owner.run("audit", "data.csv", *releases).stdout
+    assert printed.startswith("Passed: every secret is erased") and "thresholds" not in printed
     owner.hide("data.csv", "anew.csv")
     assert owner.leaks("data.csv", *releases, "anew.csv", status=1)
     save(tmp_path, "true.csv", write(months[0]))
@@ -416,6 +406,7 @@ def test_two_independent_releases_fail_together(tmp_path, command, layout):
     leaks = owner.leaks(name, *files, command=command, status=1)
     assert any("differs from an earlier release" in leak["how"] and 1 in leak["lines"] for leak in leaks)
     assert owner.leaks(name, *files, command=command, status=1, ranks=3) == leaks
+    assert command == "verify" or "hide --sent" in owner.text("report.json")
 
 
 def test_the_union_of_two_versions_is_mined(literal):
