@@ -59,12 +59,12 @@ std::string trials_table(const Comparison& comparison) {
       continue;
     }
     const Totals& totals = verdict.impact->totals;
-    table.add(
-        compared.step,
-        {trial.method, std::to_string(trial.seed), grouped_digits(verdict.visible), grouped_digits(verdict.tally.lost),
-         grouped_digits(verdict.tally.ghost), grouped_digits(verdict.edits()), grouped_digits(verdict.rows_touched()),
-         grouped_digits(verdict.changes.untrue()), grouped_digits(std::ssize(totals.moved)),
-         rough_percent(totals.greatest_change()), fmt::format("{:.2f}", compared.seconds), remark_on(compared)});
+    table.add(compared.step, {trial.method, std::to_string(trial.seed), grouped_digits(verdict.visible),
+                              grouped_digits(verdict.tally.lost), grouped_digits(verdict.tally.ghost),
+                              grouped_digits(verdict.edits()), grouped_digits(verdict.rows_touched()),
+                              kind_of(trial) == ReleaseKind::invents ? "" : grouped_digits(verdict.changes.untrue()),
+                              grouped_digits(std::ssize(totals.moved)), rough_percent(totals.greatest_change()),
+                              fmt::format("{:.2f}", compared.seconds), remark_on(compared)});
   }
   return table.text();
 }
@@ -80,11 +80,12 @@ std::string ranking_table(const Comparison& comparison) {
   StepTable table(comparison.sweep, {"Kind", "Place", "Method", "Lost + ghost", "Edits", "False items", "Totals moved"},
                   "lrlrrrr");
   for (const MethodStanding& one : ranking) {
-    table.add(one.step, one.place == 0
-                            ? Row{"", "", one.method,
-                                  fmt::format("sound in {} of {}", one.sound_trials, counted(one.trials, "trial"))}
-                            : Row{std::string(name_of(one.kind)), std::to_string(one.place), one.method,
-                                  text(one.side_effects), text(one.edits), text(one.untrue), text(one.totals_moved)});
+    table.add(
+        one.step,
+        one.place == 0
+            ? Row{"", "", one.method, fmt::format("sound in {} of {}", one.sound_trials, counted(one.trials, "trial"))}
+            : Row{std::string(name_of(one.kind)), std::to_string(one.place), one.method, text(one.side_effects),
+                  text(one.edits), one.kind == ReleaseKind::invents ? "" : text(one.untrue), text(one.totals_moved)});
   }
   return fmt::format("Each method among those of its kind{}:\n{}\nEvery trial:\n",
                      has_seeds ? "; mean ± standard deviation over the seeds" : "", table.text());

@@ -1,6 +1,8 @@
 // The page of `compare`.
 
 const methodColumn = { title: "Method", key: (row) => row.method, show: (row) => element("nobr", {}, row.method) };
+// Rows that are made up have no originals, against which their items could be true or false.
+const hasFigure = (row, name) => name !== "untrue" || row.kind !== "invents";
 const sweepLabel = (report) => (report.sweep === "secrets" ? digits : exactPercent);
 const sweepTitle = (report) => ({ support: "Support", confidence: "Confidence", margin: "Margin", secrets: "Secrets" })[report.sweep];
 const sweepColumns = (report) => (report.sweep ? [numberColumn(sweepTitle(report), (row) => row.sweep_value, sweepLabel(report))] : []);
@@ -17,9 +19,10 @@ function comparisonBox(report) {
 
 function rankingSection(report) {
   const hasSeeds = report.ranking.some((row) => row.trials > 1);
-  const spread = (title, name, show = digits) => ({
+  const oneDecimal = (figure) => figure.toLocaleString("en-US", { maximumFractionDigits: 1 });
+  const spread = (title, name, show = oneDecimal) => ({
     ...numberColumn(title, (row) => row[name].mean),
-    show: (row) => `${show(row[name].mean)}${hasSeeds ? ` ± ${show(row[name].deviation)}` : ""}`,
+    show: (row) => hasFigure(row, name) && `${show(row[name].mean)}${hasSeeds ? ` ± ${show(row[name].deviation)}` : ""}`,
   });
   const placed = report.ranking.filter((row) => row.place);
   const worst = greatest(placed.map((row) => row.side_effects.mean));
@@ -43,15 +46,15 @@ function sweepSection(report) {
   const figures = { side_effects: "Lost + ghost", untrue: "False items", edits: "Edits", seconds: "Seconds" };
   return section("sweep", `By ${report.sweep === "secrets" ? "the number of secrets" : report.sweep}`,
     hint("Each point is a mean over the seeds, and its upright line runs from the least to the greatest."),
-    Object.entries(figures).filter(([name]) => name !== "untrue" || placed.some((row) => row.untrue.greatest > 0)).map(([name, title]) =>
+    Object.entries(figures).filter(([name]) => name !== "untrue" || placed.some((row) => hasFigure(row, name) && row.untrue.greatest > 0)).map(([name, title]) =>
       part(`sweep-${name}`, title, curveLegend(methods), curvePlot(sweepTitle(report), sweepLabel(report), title, methods.map((method) => ({
-        name: method, points: placed.filter((row) => row.method === method).map((row) => ({ at: row.sweep_value, ...row[name] })),
+        name: method, points: placed.filter((row) => row.method === method && hasFigure(row, name)).map((row) => ({ at: row.sweep_value, ...row[name] })),
       }))))));
 }
 
 function trialsSection(report) {
   const remark = (trial) => trial.failure ?? [!trial.sound && "unsound", trial.over_time && "ran out of time", trial.optimality].filter(Boolean).join("; ");
-  const figure = (title, name, show) => numberColumn(title, (trial) => trial[name], show);
+  const figure = (title, name, show) => numberColumn(title, (trial) => (hasFigure(trial, name) ? trial[name] : null), show);
   const names = [...sweepColumns(report), methodColumn, figure("Seed", "seed", String)];
   return section("trials", "Every trial",
     hint(term("Visible"), " rules are secret ones that still hold."),

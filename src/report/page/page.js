@@ -9,10 +9,10 @@ function rulesPage({ rules, found, rows, settings, sorted_by: sortedBy, file_not
   const drawn = evenSample(rules);
   const middle = drawn.map((rule) => rule.lift).sort((first, second) => first - second)[drawn.length >> 1];
   const points = drawn.map((rule) => ({ ...rule, rule, kind: rule.lift >= middle ? "strong" : "weak" }));
-  const least = `${settings.min_support === null ? "" : `${exactPercent(settings.min_support)}, or `}${counted(settings.min_count, "row")}`;
+  const support = `${settings.min_support === null ? "" : `${exactPercent(settings.min_support)}, or `}${counted(settings.min_count, "row")}`;
   return [
     element("header", { class: "verdict no_release" }, element("h1", {}, `${counted(found, "rule")} in ${counted(rows, "row")}`),
-      element("p", {}, `At support ${least}, and confidence ${exactPercent(settings.min_confidence)}.`, found === 0 && " Lower the thresholds to find some."),
+      element("p", {}, `At support ${support}, and confidence ${exactPercent(settings.min_confidence)}.`, found === 0 && " Lower the thresholds to find some."),
       bullets(notes)),
     hint(ruleTerms(), liftTerm()),
     rules.length > 0 && [
