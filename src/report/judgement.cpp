@@ -124,7 +124,8 @@ std::vector<std::string> limits_of(const Verdict& verdict) {
   limits.emplace_back(
       "A secret that follows from rules which stay can be estimated from them. `ruleveil audit` tries this and other "
       "searches on a release.");
-  limits.emplace_back("Two releases that were made separately from the same data undo each other.");
+  limits.emplace_back(
+      "Two releases that were made separately from the same rows undo each other. Make the next one with `--sent`.");
   limits.emplace_back("Hiding protects patterns, not individuals: most rows are released as they are.");
   return limits;
 }

@@ -35,6 +35,9 @@ std::vector<SignedFile> signed_inputs(const RuleJob& job) {
   std::vector<SignedFile> files;
   const auto add = [&](const char* role, const std::string& path) { files.push_back({role, path, sha256_of(path)}); };
   for (const std::string& path : job.data) add("data", path);
+  for (const GivenOption& option : job.given) {
+    if (option.name == "--sent") add("sent earlier", *option.value);
+  }
   add("secrets", job.rules_path);
   if (!job.keep_path.empty()) add("rules to keep", job.keep_path);
   return files;

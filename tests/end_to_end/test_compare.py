@@ -6,6 +6,7 @@ import statistics
 import pytest
 from program import run
 from shop import QUICK, Shop
+from test_readme import follow
 
 
 @pytest.fixture
@@ -93,6 +94,11 @@ def test_a_sweep_goes_on_where_nothing_needs_hiding(shop):
 )
 def test_a_sweep_that_cannot_be_run_is_refused(shop, sweep, cause):
     assert cause in shop.run("compare", "--sweep", sweep, status=2).stderr
+
+
+def test_the_commands_of_the_page_on_reports(tmp_path):
+    assert "Each method among those of its kind" in follow("docs/reports.md", tmp_path)
+    assert {path.stem for path in tmp_path.glob("*.html")} == {"report", "methods", "sweep", "rules"}
 
 
 def test_the_help_of_hide_has_the_common_options_first_and_the_published_methods_apart():

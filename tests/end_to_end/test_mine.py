@@ -221,3 +221,16 @@ def test_whole_lists_of_itemsets_are_spelled_as_sorted_ones_are(tmp_path, items,
     whole = run(*mine, "--format", extension, "--threads", 3).stdout.splitlines()
     ordered = run(*mine, "--format", extension, "--sort", "support").stdout.splitlines()
     assert len(whole) > 2**15 and sorted(whole) == sorted(ordered)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--report", "rules.json"], "end the name in .html"),
+        (["--report", "a.html", "--itemsets", "closed"], "for rules"),
+    ],
+)
+def test_a_page_that_cannot_be_made_is_refused(tmp_path, options, cause):
+    done = run("mine", "-", "--min-count", 1, "--min-confidence", 1, *options, input="a b", cwd=tmp_path, status=2)
+    assert cause in done.stderr
+    assert not list(tmp_path.iterdir())

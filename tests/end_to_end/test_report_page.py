@@ -8,7 +8,7 @@ import re
 import pytest
 from browser import assert_whole, look, needs_browser
 from program import ROOT, SHARED, needs_reference_data, run
-from shop import QUICK, THRESHOLDS, Shop, rules_in, write_rows
+from shop import QUICK, THRESHOLDS, Shop, baskets, rules_in, write_rows
 
 pytestmark = needs_browser
 
@@ -193,6 +193,27 @@ def test_an_erasure_shows_each_association_before_and_after(tmp_path):
     assert sum(erasure["side_effects"] for erasure in report["erasures"]) == report["lost"] + report["ghost"]
     assert "NOT ERASED" in shop.run("verify", "data.dat", "--erase", *REPORTS, status=1).stdout
     assert "No. The secrets are not erased." in assert_whole(tmp_path / "report.html")
+
+
+def test_a_leak_fails_the_verdict(tmp_path):
+    shop = Shop(tmp_path)
+    for seed in (1, 2):
+        shop.run("hide", *QUICK, "--seed", seed, "-o", f"{seed}.dat")
+    log = shop.run("verify", "1.dat", "2.dat", *REPORTS, status=1).stdout
+    kind, text, _ = look(tmp_path / "report.html", VERDICT)
+    assert kind == "verdict unsound"
+    assert shop.report()["leaks"]
+    for leak in shop.report()["leaks"]:
+        assert leak["how"].rstrip(".") in text
+        assert all(re.search(f"{line}  LEAKS", log) for line in leak["lines"])
+
+
+def test_a_later_delivery_is_signed_with_what_was_sent(tmp_path):
+    Shop(tmp_path).run("hide", *QUICK, "-o", "first.dat")
+    shop = Shop(tmp_path, baskets() + baskets(seed=2))
+    shop.hide("--sent", "first.dat", *REPORTS)
+    assert hashlib.sha256((tmp_path / "first.dat").read_bytes()).hexdigest() in assert_whole(tmp_path / "report.html")
+    assert shop.report()["outcome"] == "passes"
 
 
 def test_it_reads_on_a_phone(tmp_path):
