@@ -71,7 +71,7 @@ Itemset pinning_values(const HidingProblem& problem, const EditableItems& items,
 EditableItems::EditableItems(const Communicator& ranks, const HidingProblem& problem, EditKinds edit_kinds)
     : columns(&problem.columns),
       kinds(edit_kinds),
-      swaps_plain_items(kinds == EditKinds::swap && (problem.request.edits || problem.request.erase)),
+      swaps_plain_items(kinds == EditKinds::swap && !may_replace(problem.request)),
       part_of_item(problem.request.part_of_item),
       is_editable(problem.data.dictionary.size()) {
   for (const Item item : problem.items_at_stake) {

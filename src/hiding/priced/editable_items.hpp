@@ -4,6 +4,9 @@
 
 namespace ruleveil::priced {
 
+// Whether swaps are only the default, so that totals may move where they must.
+inline bool may_replace(const HidingRequest& request) { return !request.edits && !request.erase; }
+
 // The items that a search may take from rows or give to them.
 struct EditableItems {
   // Collective.

@@ -13,7 +13,6 @@ namespace {
 constexpr int most_bulk_rounds = 64;
 constexpr double effort_on_sample = 0.25;  // fixed, so that more effort begins with the same search
 constexpr double time_on_sample = 0.2;
-constexpr double time_on_default_swaps = 0.7;
 
 // A ledger that leaves too little room can block every plan, so a failed search is tried again with more.
 constexpr std::array<Room, 4> rooms = {{{}, {0.45, 8}, {0.2, 64}, {0.2, 1'000'000, false}}};
@@ -161,12 +160,10 @@ HidingPlan plan_by_prices(Runtime& runtime, const HidingProblem& given, Breeding
   HidingProblem problem = given;
   Context context{problem, settings_of(request), rules_to_keep(runtime.ranks, problem), {runtime, problem}, breed};
   if (problem.edits != EditKinds::swap && !request.erase) return plan_single_edits(context);
-  const bool may_replace = !request.edits && !request.erase;
   try {
-    return swaps::plan_swaps(context.control, problem, context.settings, context.kept, breed,
-                             may_replace ? time_on_default_swaps : 1);
+    return swaps::plan_swaps(context.control, problem, context.settings, context.kept, breed);
   } catch (const Error& error) {
-    if (!may_replace || error.status() != ExitStatus::rule_visible) throw;
+    if (!may_replace(request) || error.status() != ExitStatus::rule_visible) throw;
   }
   // This search can also let a second cell follow the first.
   problem.edits = EditKinds::replace;

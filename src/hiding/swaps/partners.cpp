@@ -114,6 +114,10 @@ const std::vector<Swap>& PartnerFinder::swaps_for(const Opening& opening, std::s
           is_desperate ? strangers_if_desperate : strangers, wanted);
   std::ranges::stable_sort(found_, {}, &Swap::unlikeness);
   if (found_.size() > most) found_.resize(most);
+  // A twin moves no other cross-table at all.
+  if (cells_ != nullptr && !found_.empty() && found_.front().unlikeness == 0) {
+    std::erase_if(found_, [](const Swap& swap) { return swap.unlikeness > 0; });
+  }
   return found_;
 }
 

@@ -11,6 +11,7 @@ namespace ruleveil::swaps {
 namespace {
 
 constexpr int orders_by_cells = 3;
+constexpr std::size_t most_unsorted_columns = 4;
 constexpr std::size_t most_sorted_columns = 24;
 
 template <class Less>
@@ -47,14 +48,21 @@ PoolIndex::PoolIndex(const RowPool& pool, const SwapPolicy& policy, std::uint64_
     std::vector<Item>& cells = cells_.try_emplace(policy.column_of(item), pool.size(), no_item).first->second;
     for (const RowId row : holders(item)) cells[row] = item;
   }
-  // A partner differs in the columns that are edited, so those come last.
-  std::vector<std::uint32_t> columns(policy.editable.columns->names.size());
+  if (!cells_.empty() && policy.editable.kinds == EditKinds::swap) add_orders_by_cells(key);
+}
+
+// A partner differs in the columns of the secret at hand, so each order leaves a few of the secrets' columns out.
+void PoolIndex::add_orders_by_cells(std::uint64_t key) {
+  std::vector<std::uint32_t> columns(policy_.editable.columns->names.size());
   std::iota(columns.begin(), columns.end(), 0);
   Random random({key});
-  for (int order = 0; order < orders_by_cells && !cells_.empty() && policy.editable.kinds == EditKinds::swap; ++order) {
+  for (int order = 0; order < orders_by_cells; ++order) {
     random.shuffle(columns);
-    std::ranges::stable_partition(columns, [&](std::uint32_t column) { return !cells_.contains(column); });
-    by_cells_.push_back(order_by_cells(columns));
+    const std::size_t of_secrets = std::ranges::stable_partition(columns, [&](std::uint32_t column) {
+                                     return !cells_.contains(column) && !policy_.is_in_a_secret(column);
+                                   }).size();
+    by_cells_.push_back(order_by_cells(
+        std::span(columns).first(columns.size() - std::min(of_secrets, most_unsorted_columns)), random.next()));
   }
 }
 
@@ -73,9 +81,9 @@ std::pair<RowId, RowId> PoolIndex::lifetime_of(Item item, RowId row) const {
   return found == lifetimes_.end() ? std::pair(RowId(0), no_row) : found->second;
 }
 
-RowOrder PoolIndex::order_by_cells(const std::vector<std::uint32_t>& columns) const {
+RowOrder PoolIndex::order_by_cells(std::span<const std::uint32_t> columns, std::uint64_t key) const {
   const std::size_t width = std::min(most_sorted_columns, columns.size());
-  std::vector<std::size_t> place_of_column(columns.size());
+  std::vector<std::size_t> place_of_column(policy_.editable.columns->names.size(), width);
   for (std::size_t place = 0; place < columns.size(); ++place) place_of_column[columns[place]] = place;
   std::vector<Item> keys(pool_.size() * width, no_item);
   for (RowId row = 0; row < pool_.size(); ++row) {
@@ -87,7 +95,9 @@ RowOrder PoolIndex::order_by_cells(const std::vector<std::uint32_t>& columns) co
   const auto key_of = [&](RowId row) { return ItemSpan(keys).subspan(row * width, width); };
   return sorted_rows(pool_.size(), [&](RowId one, RowId other) {
     if (pool_.groups[one] != pool_.groups[other]) return pool_.groups[one] < pool_.groups[other];
-    return std::ranges::lexicographical_compare(key_of(one), key_of(other));
+    const auto [left, right] = std::ranges::mismatch(key_of(one), key_of(other));
+    // Like rows are mixed, since the file may be sorted by a secret's column.
+    return left == key_of(one).end() ? scramble(key + one) < scramble(key + other) : *left < *right;
   });
 }
 

@@ -36,7 +36,8 @@ class PoolIndex {
 
  private:
   void find_lifetimes(Item item);
-  RowOrder order_by_cells(const std::vector<std::uint32_t>& columns) const;
+  void add_orders_by_cells(std::uint64_t key);
+  RowOrder order_by_cells(std::span<const std::uint32_t> columns, std::uint64_t key) const;
 
   const RowPool& pool_;
   const SwapPolicy& policy_;

@@ -14,6 +14,7 @@ constexpr std::size_t most_replacements = 6;
 constexpr Count most_useless_rows = 32;  // that offer swaps, but none that helps
 constexpr Count most_barren_rows = 300;  // that offer none
 constexpr double least_progress = 0.02;  // in rows
+constexpr Count patience = 4;            // the work in vain, beside the useful work
 constexpr double price_of_guard = 0.5;
 
 // Steps of this length visit each of `size` places once.
@@ -41,12 +42,18 @@ bool SwapDecoder::decode(Terms terms) {
   terms_ = std::move(terms);
   stuck_on_.reset();
   std::map<GoalId, Resort> resorts;
+  const Count first_work = state_.work();
+  work_in_vain_ = 0;
   while (true) {
     std::vector<GoalId> goals = state_.unmet_goals();
     if (goals.empty()) return true;
     std::erase_if(goals, [&](GoalId goal) { return resorts.contains(goal) && resorts[goal] == none_left; });
     const priced::Urgency urgency = urgency_();
-    if (goals.empty() || urgency == priced::Urgency::stop) return false;
+    if (goals.empty()) return false;
+    if (urgency == priced::Urgency::stop) {
+      stuck_on_ = goals.front();
+      return false;
+    }
     is_hurried_ = urgency == priced::Urgency::hurry;
     set_prices();
     // Pricing a large ledger takes as long as many swaps.
@@ -54,6 +61,11 @@ bool SwapDecoder::decode(Terms terms) {
     for (double rows = 0; !goals.empty() && (rows < terms_.smoothing || state_.work() < priced_until);) {
       const std::size_t place = random_.below(goals.size());
       const GoalId goal = goals[place];
+      // Where partners have run out, looking for them takes far longer than any search should.
+      if (work_in_vain_ / patience > state_.work() - first_work - work_in_vain_ + terms_.spare_work) {
+        stuck_on_ = goal;
+        return false;
+      }
       if (state_.rows_owed(goal) == 0 || resorts[goal] == none_left) {
         goals[place] = goals.back();
         goals.pop_back();
@@ -162,11 +174,13 @@ void SwapDecoder::list_single_edits(const Opening& opening) {
 bool SwapDecoder::weigh_opening(const Opening& opening, Resort resort, Choice& choice) {
   const priced::SearchSettings& settings = space_.settings;
   const bool is_swap = space_.policy.is_swapped(opening.item) && resort != single_rows;
+  const Count first_work = state_.work();
   if (!is_swap) list_single_edits(opening);
   const Count most = is_hurried_                           ? 2
                      : space_.policy.is_cell(opening.item) ? settings.partners_of_cell
                                                            : settings.partners_of_item;
   const std::vector<Swap>& offers = is_swap ? partners_.swaps_for(opening, most, resort == far_swaps) : single_edits_;
+  if (offers.empty()) work_in_vain_ += state_.work() - first_work;
   const Swap* last = nullptr;
   for (const Swap& swap : offers) {
     weigh(swap, last != nullptr && last->given == swap.given && last->taken == swap.taken, choice);

@@ -21,6 +21,7 @@ class SwapDecoder {
     double price_of_burden = 0;
     std::vector<Item> favourites;  // by secret: the item to move if it can be; may be empty
     std::vector<Swap> undone;      // their rows give their ties up again
+    Count spare_work = 0;          // sets how long it looks for partners in vain
     bool goes_on_if_stuck = false;
   };
 
@@ -54,6 +55,7 @@ class SwapDecoder {
   PartnerFinder partners_;
   Terms terms_;
   bool is_hurried_ = false;
+  Count work_in_vain_ = 0;  // on rows for which no partner was found
   std::optional<GoalId> stuck_on_;
   std::vector<Swap> single_edits_;
   Effect of_row_;

@@ -9,6 +9,8 @@
 namespace ruleveil::swaps {
 namespace {
 
+constexpr Count swaps_of_last_resort = 4;  // at least, in a plan that is worth improving
+
 class SwapIslands : public priced::TimedIslands {
  public:
   SwapIslands(const SwapSpace& space, const Dimensions& dimensions, const priced::SearchControl& control)
@@ -35,6 +37,10 @@ class SwapIslands : public priced::TimedIslands {
   std::vector<std::unique_ptr<SwapRefiner>> refiners_;
 };
 
+Count count_last_resorts(const SwapSpace& space, const std::vector<Swap>& swaps) {
+  return std::ranges::count_if(swaps, [&](const Swap& swap) { return is_last_resort(space, swap); });
+}
+
 struct FirstPlan {
   Agent agent;
   Count work = 0;
@@ -43,11 +49,11 @@ struct FirstPlan {
 };
 
 // Each rank would hurry by its own clock, so the root decodes for all.
-FirstPlan first_plan(const Communicator& ranks, const SwapSpace& space, SwapIslands& islands, bool goes_on_if_stuck) {
+FirstPlan first_plan(const Communicator& ranks, const SwapSpace& space, SwapIslands& islands) {
   ByteWriter writer;
   ranks.on_root([&] {
     SwapRefiner& refiner = islands.refiner(0);
-    refiner.decode_afresh(hash_with(space.problem.private_key, space.pool.rows.items.size()), goes_on_if_stuck);
+    refiner.decode_afresh(hash_with(space.problem.private_key, space.pool.rows.items.size()));
     std::vector<double> owed(space.ties.size());
     for (GoalId tie = 0; tie < owed.size(); ++tie) owed[tie] = refiner.state().rows_owed(tie);
     const std::optional<GoalId> stuck_on = refiner.stuck_on();
@@ -104,13 +110,18 @@ SwapOutcome search_swaps(priced::SearchControl& control, const SwapSpace& space,
   };
   priced::check_saved_search(population, fits, dimensions.alternatives, search.pool.breed);
   SwapIslands islands(reachable, dimensions, control);
-  const FirstPlan first = first_plan(ranks, space, islands, search.may_fall_short);
+  islands.may_give_up = search.may_give_up;
+  const FirstPlan first = first_plan(ranks, space, islands);
   control.offer_checkpoint();
   dimensions.work_of_swap = 1 + first.work / (1 + std::ssize(swaps_of(first.agent)));
   ties = within_reach(std::move(ties), first.owed);
 
   SwapOutcome outcome{.ran_over = control.has_run_over()};
   if (!first.stuck_on.empty()) outcome.stuck_on = first.stuck_on.front();
+  // Totals would move anyway, and the search for replacements does that with fewer side effects.
+  const std::vector<Swap> first_swaps = swaps_of(first.agent);
+  if (search.may_give_up && swaps_of_last_resort * count_last_resorts(space, first_swaps) > std::ssize(first_swaps))
+    return outcome;
   if (!population.best.is_valid()) {
     population.best = first.agent;
     population.history.push_back({0, first.agent.merit});
@@ -127,7 +138,7 @@ SwapOutcome search_swaps(priced::SearchControl& control, const SwapSpace& space,
     state.restart(best, 1);
     outcome.edits = state.edits();
   });
-  outcome.last_resorts = std::ranges::count_if(best, [&](const Swap& swap) { return is_last_resort(space, swap); });
+  outcome.last_resorts = count_last_resorts(space, best);
   for (const auto& [generation, reached] : population.history) {
     if (reached[merit_broken_keeps] == outcome.last_resorts)
       outcome.convergence.push_back({generation, reached[merit_cost], reached[merit_edits]});
@@ -138,7 +149,7 @@ SwapOutcome search_swaps(priced::SearchControl& control, const SwapSpace& space,
 std::vector<Edit> decode_pool(const priced::SearchControl& control, const SwapSpace& space, std::uint64_t key) {
   const Dimensions dimensions(space);
   SwapRefiner refiner(space, dimensions, [&] { return control.urgency(); });
-  refiner.decode_afresh(key, true);
+  refiner.decode_afresh(key);
   // Whether only a change of totals will do is for the search of a larger pool to say.
   SwapState& state = refiner.state();
   for (std::size_t place = state.swaps().size(); place-- > 0;) {

@@ -15,8 +15,8 @@ struct SwapOutcome {
 
 struct SwapSearch {
   priced::PoolSearch pool;
-  bool is_improved = true;      // by islands; otherwise the first plan stands
-  bool may_fall_short = false;  // whether a plan that meets only some goals is of use
+  bool is_improved = true;   // by islands; otherwise the first plan stands
+  bool may_give_up = false;  // when time is up, since there is a quicker way to a plan
 };
 
 // Searches for the best swaps in a pool that all ranks have. Collective.

@@ -13,7 +13,10 @@ void exchange_items(Itemset& items, Item given, Item taken) {
 
 SwapPolicy::SwapPolicy(const HidingProblem& problem, const priced::EditableItems& editable_items)
     : editable(editable_items),
-      keeps_totals_(problem.edits == EditKinds::swap && (problem.request.edits || problem.request.erase)) {
+      keeps_totals_(problem.edits == EditKinds::swap && !priced::may_replace(problem.request)) {
+  for (const RulePattern& secret : problem.secrets) {
+    for (const Item item : secret.named.whole()) secret_columns_.insert(column_of(item));
+  }
   if (problem.erasure == nullptr || problem.columns.names.empty()) return;
   for (const Rule& tie : problem.erasure->ties()) {
     for (const Item first : tie.antecedent) {

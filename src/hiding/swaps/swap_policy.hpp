@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "hiding/columns.hpp"
 #include "hiding/swaps/row_pool.hpp"
 
@@ -31,6 +33,7 @@ class SwapPolicy {
   std::uint32_t column_of(Item item) const {
     return editable.columns->names.empty() ? item : editable.columns->of_item[item];
   }
+  bool is_in_a_secret(std::uint32_t column) const { return secret_columns_.contains(column); }
   bool is_swapped(Item item) const { return editable.is_swapped(item); }
   // The edits of one row alone. By default they are the last resort for an item that no swap can take.
   bool is_removed(Item item) const;
@@ -46,7 +49,8 @@ class SwapPolicy {
  private:
   bool fits(Item value, ItemSpan items) const;
 
-  bool keeps_totals_;                                                    // without exception
+  bool keeps_totals_;  // without exception
+  std::set<std::uint32_t> secret_columns_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> erased_columns_;  // sorted, and in both orders
 };
 

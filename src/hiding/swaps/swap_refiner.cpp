@@ -59,13 +59,14 @@ void SwapRefiner::begin(const std::vector<Swap>& swaps, const Stage& stage, std:
     const double avoidable = std::max(0.0, double(stage.leader[merit_cost]) - space_.ledger.rules.settled);
     terms_.price_of_burden = settings.edit_price * (1 + avoidable) / double(1 + stage.leader[merit_burden]);
   }
+  terms_.spare_work = stage.work > 0 ? stage.work / steps_of_island / steps_of_island : settings.usual_work;
   random_ = Random({key});
   state_.restart(swaps, terms_.smoothing);
 }
 
-void SwapRefiner::decode_afresh(std::uint64_t key, bool goes_on_if_stuck) {
+void SwapRefiner::decode_afresh(std::uint64_t key) {
   begin({}, {}, key);
-  terms_.goes_on_if_stuck = goes_on_if_stuck;
+  terms_.goes_on_if_stuck = true;
   decoder_.decode(terms_);
 }
 

@@ -25,8 +25,8 @@ class SwapRefiner {
  public:
   SwapRefiner(const SwapSpace& space, const Dimensions& dimensions, std::function<priced::Urgency()> urgency);
 
-  // A plain decoding. It may leave goals unmet.
-  void decode_afresh(std::uint64_t key, bool goes_on_if_stuck);
+  // A plain decoding. It meets as many goals as it can.
+  void decode_afresh(std::uint64_t key);
   // These two are as in IslandProblem.
   IslandResult refine(const Offspring& offspring, const Stage& stage, bool for_merging, std::uint64_t key);
   IslandResult merge(std::span<const IslandResult> results, const Stage& stage, std::uint64_t key);

@@ -24,7 +24,8 @@ constexpr double near_enough = 0.1;  // to a tie's drawn place, in standard erro
 constexpr Count most_items_of_pool = 4'000'000;
 constexpr Count pools_of_sample = 4;        // the pools that are edited at once are so much smaller than a sample
 constexpr Count rows_of_sampled_swap = 64;  // a sample settles debts of up to one swap in so many of its rows
-constexpr double depth_of_ledger = 0.8;
+constexpr double time_before_replacing = 0.7;
+constexpr double depth_of_ledger = 0.85;
 
 // What is still owed.
 struct Debts {
@@ -43,10 +44,11 @@ class Rounds {
         ranks_(control.ranks()),
         problem_(problem),
         settings_(settings),
+        may_give_up_(priced::may_replace(problem.request)),
         editable_(ranks_, problem, problem.edits),
         policy_(problem, editable_),
         targets_(problem.erasure == nullptr ? std::nullopt : std::optional<TieTargets>(std::in_place, ranks_, problem)),
-        ledger_(make_ledger(ranks_, problem, editable_, kept, settings, room(), [&] { control.offer_checkpoint(); })),
+        ledger_(make_ledger(ranks_, problem, editable_, kept, settings, room(), [&] { between_steps(); })),
         rows_(ranks_, problem, ledger_) {
     const Count rows = problem.data.rows.total_rows;
     const Count length = 1 + ranks_.sum(std::ssize(problem.data.rows.items)) / std::max<Count>(1, rows);
@@ -54,7 +56,8 @@ class Rounds {
     pools_ = rows <= sample_rows_ ? 1 : 1 + pools_of_sample * rows / sample_rows_;
   }
 
-  HidingPlan run(Breeding breed, double share_of_time) {
+  HidingPlan run(Breeding breed) {
+    const double share_of_time = may_give_up_ ? time_before_replacing : 1;
     if (targets_ && !targets_->items_to_shuffle().empty()) {
       rows_.edit_in_pools(pools_, problem_.private_key, [&](const RowPool& pool, std::uint64_t key) {
         return shuffle_items(pool, policy_, targets_->items_to_shuffle(), key);
@@ -71,6 +74,9 @@ class Rounds {
         pay_in_sample(debts, {breed, problem_.request.effort.value_or(1), share_of_time}, key);
       }
       const double before = std::exchange(debts, count_debts()).total;
+      if (may_give_up_ && !debts.is_sound &&
+          (control_.seconds_left() <= 0 || (!pays_in_bulk && debts.total > before / 2)))
+        break;
       if (debts.total < (1 - least_gain) * before || std::exchange(pays_in_bulk, false)) continue;
       if (debts.is_sound) break;
       if (++stalls == 1 && targets_) {
@@ -88,6 +94,14 @@ class Rounds {
   }
 
  private:
+  // A ledger that takes much of the time limit leaves too little for a second search.
+  void between_steps() {
+    control_.offer_checkpoint();
+    const std::optional<double>& limit = problem_.request.time_limit_seconds;
+    if (may_give_up_ && limit && control_.seconds_left() < time_before_replacing * *limit)
+      throw priced::no_plan_error(problem_, {});
+  }
+
   priced::Room room() const {
     return {.depth = depth_of_ledger,
             .further_rows = targets_ ? targets_->rows_to_edit() : 0,
@@ -170,7 +184,8 @@ class Rounds {
   void pay_in_sample(const Debts& debts, priced::PoolSearch search, std::uint64_t key) {
     const RowPool pool = sample_for(debts, key);
     const PoolIndex index(pool, policy_, key);
-    const SwapOutcome outcome = search_swaps(control_, space_of(pool, index, 1), {search, !first_outcome_, true});
+    const SwapOutcome outcome =
+        search_swaps(control_, space_of(pool, index, 1), {search, !first_outcome_, may_give_up_});
     rows_.edit(outcome.edits);
     last_resorts_ += outcome.last_resorts;
     stuck_on_ = outcome.stuck_on;
@@ -202,6 +217,7 @@ class Rounds {
   const Communicator& ranks_;
   const HidingProblem& problem_;
   const priced::SearchSettings& settings_;
+  const bool may_give_up_;
   const priced::EditableItems editable_;
   const SwapPolicy policy_;
   std::optional<TieTargets> targets_;
@@ -220,9 +236,8 @@ class Rounds {
 }  // namespace
 
 HidingPlan plan_swaps(priced::SearchControl& control, const HidingProblem& problem,
-                      const priced::SearchSettings& settings, const std::vector<Rule>& kept, Breeding breed,
-                      double share_of_time) {
-  return Rounds(control, problem, settings, kept).run(breed, share_of_time);
+                      const priced::SearchSettings& settings, const std::vector<Rule>& kept, Breeding breed) {
+  return Rounds(control, problem, settings, kept).run(breed);
 }
 
 }  // namespace ruleveil::swaps

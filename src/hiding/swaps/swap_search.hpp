@@ -4,10 +4,9 @@
 
 namespace ruleveil::swaps {
 
-// Hides the secrets by swaps, or erases them by any kind of edit. It takes this share of the time that is left, and
-// throws a hiding_error if it finds no plan. `kept` are the rules that must survive. Collective.
+// Hides the secrets by swaps, or erases them by any kind of edit. It throws a hiding_error if it finds no plan, and
+// does so early if cells may be replaced instead. `kept` are the rules that must survive. Collective.
 HidingPlan plan_swaps(priced::SearchControl& control, const HidingProblem& problem,
-                      const priced::SearchSettings& settings, const std::vector<Rule>& kept, Breeding breed,
-                      double share_of_time);
+                      const priced::SearchSettings& settings, const std::vector<Rule>& kept, Breeding breed);
 
 }  // namespace ruleveil::swaps
