@@ -82,7 +82,7 @@ std::vector<TieGoal> within_reach(std::vector<TieGoal> ties, const std::vector<d
 
 // Every island that chooses its items anew decodes them anew, so a long decoding leaves one agent, which is refined.
 IslandPlan plan_for(priced::SearchSettings settings, Count decoding, priced::PoolSearch search, std::uint64_t seed) {
-  constexpr Count longest_search = 3;  // in decodings, and in units of the usual work
+  constexpr Count longest_search = 2;  // in decodings, and in units of the usual work
   settings.usual_work =
       std::clamp(longest_search * decoding, settings.usual_work, longest_search * settings.usual_work);
   settings.least_decodings = 1;
