@@ -231,7 +231,7 @@ BAD_RUNS = [
     ({}, ["--margin", "100%"], 2, "--margin 100%"),
     ({}, ["--method", "magic"], 2, "choose one of cuckoo"),
     ({}, ["--method", "dsr", "--effort", "2"], 2, "cannot honour --effort"),
-    ({}, ["--edits", "all"], 2, "remove, replace or both"),
+    ({}, ["--edits", "all"], 2, "remove, swap, replace or both"),
     ({}, ["--set", "agents"], 2, "NAME=VALUE"),
     ({}, ["--max-rules", "3"], 2, "--max-rules"),
 ]

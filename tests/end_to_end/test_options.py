@@ -45,7 +45,7 @@ def test_a_job_file_may_not_name_one_output_for_every_command(shop):
 
 def test_a_choice_is_taken_in_any_letter_case_or_refused_with_the_choices(shop):
     shop.hide("--method", "dsr", "--edits", "Remove", "--layout", "DAT")
-    assert "--edits takes remove, replace or both, not all" in shop.hide("--edits", "all", status=2).stderr
+    assert "--edits takes remove, swap, replace or both, not all" in shop.hide("--edits", "all", status=2).stderr
 
 
 def test_a_last_star_names_items_alike_in_every_option(shop):

@@ -81,6 +81,12 @@ Error no_plan_error(const HidingProblem& problem, std::optional<SecretId> stuck_
   const std::string lines =
       lines_of(problem.secrets, stuck_on ? std::vector{problem.sensitive[*stuck_on].rule} : exposed_rules(problem));
   const char* const thaw = problem.request.frozen.empty() ? "" : "take items off --freeze, ";
+  if (!problem.request.part_of_item.empty()) {
+    return hiding_error(
+        fmt::format("no allowed edits can hide the sensitive rules on {}; an order's only line in a part is never "
+                    "removed, so {}lower --margin, or make one file of the parts with `convert --join`",
+                    lines, thaw));
+  }
   if (problem.edits == EditKinds::swap) {
     return hiding_error(
         fmt::format("no swaps can hide the sensitive rules on {}; {}lower --margin, swap --within fewer groups, or "

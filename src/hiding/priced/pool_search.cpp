@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hiding/priced/saved_search.hpp"
+#include "parallel/interruption.hpp"
 #include "parallel/threads.hpp"
 
 namespace ruleveil::priced {
@@ -107,7 +108,10 @@ FirstPlan first_plan(const Communicator& ranks, const HidingProblem& problem, co
 }
 
 void find_obstacle(const SearchSpace& space, HidingIslands& islands, PoolOutcome& outcome) {
-  Refiner refiner(space, islands.targets, std::size_t{64} << 20, [] { return Urgency::none; });
+  Refiner refiner(space, islands.targets, std::size_t{64} << 20, [] {
+    stop_if_interrupted();
+    return Urgency::none;
+  });
   outcome.is_cramped = refiner.decode_part(std::vector(space.ledger.secrets.size(), true), 0).has_value();
   outcome.stuck_on = refiner.stuck_on();
   // A ceiling below the minimum count is a guard's.
