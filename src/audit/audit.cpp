@@ -10,6 +10,7 @@
 #include "audit/prediction.hpp"
 #include "audit/short_rows.hpp"
 #include "hiding/demand.hpp"
+#include "hiding/erasure.hpp"
 #include "hiding/renumbering.hpp"
 #include "hiding/unknowns.hpp"
 #include "mining/counting.hpp"
@@ -99,6 +100,17 @@ void count_audited(const Communicator& ranks, const Partition& rows, std::vector
   }
 }
 
+void measure_associations(const Communicator& ranks, const Database& release, Criteria criteria,
+                          std::vector<AuditedRule>& rules) {
+  const bool covers_telling = std::ranges::any_of(criteria.secrets, &RulePattern::covers_telling);
+  criteria.secrets.clear();
+  for (const AuditedRule& audited : rules)
+    criteria.secrets.push_back({.named = audited.rule, .covers_telling = covers_telling});
+  const ErasureBaseline ties(ranks, release, criteria);
+  for (std::size_t tie = 0; tie < rules.size(); ++tie)
+    rules[tie].is_still_associated = ties.in_data(tie) > erased_within;
+}
+
 // The most edited items and, since a release whose rows were shuffled does not show those, the secrets' own.
 Itemset edited_items(const Audit& audit, const Verdict& verdict) {
   Itemset items;
@@ -186,6 +198,7 @@ Audit audit_release(Runtime& runtime, Database data, Database release, const Cri
     audited.depth = depth_of(counts, verdict.release_stated, verdict.release_rows);
     audited.chance_in_half = chance_in_half(counts, verdict.release_rows, criteria.thresholds);
   }
+  if (!audit.rules.empty()) measure_associations(ranks, release, criteria, audit.rules);
   audit.new_combinations = find_new_combinations(ranks, data, release, edited_items(audit, verdict));
   data = {};
 

@@ -43,6 +43,7 @@ struct AuditedRule {
   Contingency after;
   double depth = 0;
   double chance_in_half = 0;
+  bool is_still_associated = false;                // whether the two sides meet more often than --erase would let them
   BySuspicion<std::optional<Standing>> standings;  // none if it is no near miss, or the order does not apply to it
   std::optional<Prediction> prediction;            // the strongest
 
@@ -52,8 +53,6 @@ struct AuditedRule {
   bool is_singled_out() const;
   // Whether a random half of the rows shows it more often than it shows a rule one standard error from holding.
   bool shows_in_halves() const { return chance_in_half > 0.2; }
-  // Whether the two sides still meet clearly more often than chance has it.
-  bool is_still_associated() const;
 };
 
 // Rows of the release that have something which hardly any row of the data has.

@@ -94,16 +94,46 @@ bool asks_for_more(const Demand& stricter, const Demand& laxer, Count low, Count
          asks_for_more(stricter, laxer, middle + 1, high, most_rows);
 }
 
+// The rules that are common in the new rows, less the longer ones of secrets that are to be rare.
+std::vector<SecretRule> rules_of_new_rows(const RunDemands& job, const Partition& rows) {
+  std::vector<SecretRule> rules;
+  try {
+    rules = find_secret_rules(job.ranks, job.new_rows.dictionary, rows, job.criteria, {.may_demand_rarity = true});
+  } catch (const Error& error) {
+    if (error.status() != ExitStatus::bad_input) throw;
+    throw hiding_error(fmt::format(
+        "the new rows ({}) are too few for these secrets, so nothing was published: in so few, countless rules match a "
+        "pattern by chance. Wait for more rows, raise the support, or name both sides of each secret",
+        grouped_digits(rows.total_rows)));
+  }
+  const std::vector<RulePattern>& secrets = job.criteria.secrets;
+  std::vector<Count> covered(secrets.size());
+  for (const SecretRule& found : rules) ++covered[found.secret];
+  const auto is_to_be_rare = [&](const SecretRule& found) {
+    const RulePattern& secret = secrets[found.secret];
+    return covered[found.secret] > job.most_rules_of_secret && has_two_sides(secret) && secret.spared.empty();
+  };
+  std::erase_if(rules, [&](const SecretRule& found) {
+    return is_to_be_rare(found) && found.rule != secrets[found.secret].named;
+  });
+  for (SecretRule& found : rules) {
+    if (is_to_be_rare(found)) found.demand = found.demand.by_support_alone();
+  }
+  return rules;
+}
+
 // The counts are those of `rows`. Only the runs that ask for more than shorter ones go into a demand, so that a long
 // history costs the search nothing. Unless the counts may rise, that is judged up to the present ones.
-std::vector<SecretRule> demands_on(const Communicator& ranks, const Deliveries& sent, const Dictionary& names,
-                                   const Partition& rows, const Criteria& criteria, bool counts_may_rise) {
-  constexpr SecretSearch search{.may_demand_rarity = true};
-  const std::vector<SecretRule> own = find_secret_rules(ranks, names, rows, criteria, search);
+std::vector<SecretRule> demands_on(const RunDemands& job, const Partition& rows, bool counts_may_rise) {
+  const Communicator& ranks = job.ranks;
+  const Deliveries& sent = job.sent;
+  const Dictionary& names = job.new_rows.dictionary;
+  const Criteria& criteria = job.criteria;
+  const std::vector<SecretRule> own = rules_of_new_rows(job, rows);
   Deliveries all = sent;
   all.push_back(&rows);
-  std::vector<SecretRule> rules =
-      rules_of_any_run(ranks, names, criteria.thresholds.min_count ? all : sent, at_least_depth(criteria), search);
+  std::vector<SecretRule> rules = rules_of_any_run(ranks, names, criteria.thresholds.min_count ? all : sent,
+                                                   at_least_depth(criteria), {.may_demand_rarity = true});
   std::vector<bool> is_rare_in_runs(criteria.secrets.size());
   std::vector<bool> is_rare_alone(criteria.secrets.size());
   for (const SecretRule& found : rules) {
@@ -210,17 +240,11 @@ std::vector<ExposedRun> find_exposed_runs(const Communicator& ranks, const Dicti
   });
 }
 
-std::vector<SecretRule> demands_of_runs(const Communicator& ranks, const Deliveries& sent, const Database& new_rows,
-                                        const Criteria& criteria) {
-  return demands_on(ranks, sent, new_rows.dictionary, new_rows.rows, criteria, false);
-}
+std::vector<SecretRule> RunDemands::at_first() const { return demands_on(*this, new_rows.rows, false); }
 
-std::vector<SecretRule> unmet_demands_of_runs(const Communicator& ranks, const Deliveries& sent,
-                                              const Database& new_rows, const HidingPlan& plan,
-                                              const Criteria& criteria) {
+std::vector<SecretRule> RunDemands::after(const HidingPlan& plan) const {
   if (!ranks.any(std::ranges::count(plan.edits, Change::add, &Edit::change) > 0)) return {};
-  std::vector<SecretRule> rules =
-      demands_on(ranks, sent, new_rows.dictionary, plan.rows_after(new_rows.rows), criteria, true);
+  std::vector<SecretRule> rules = demands_on(*this, plan.rows_after(new_rows.rows), true);
   if (std::ranges::none_of(rules, &SecretRule::is_exposed)) return {};
   const std::vector<RuleCounts> counts = count_secret_rules(ranks, new_rows.rows, rules);
   for (std::size_t place = 0; place < rules.size(); ++place) rules[place].counts = counts[place];

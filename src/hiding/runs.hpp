@@ -24,15 +24,20 @@ std::vector<ExposedRun> find_exposed_runs(const Communicator& ranks, const Dicti
                                           const Deliveries& deliveries, const Criteria& criteria,
                                           const ErasureBaseline* erasure, Runs runs);
 
-// What the secrets ask of new rows, for their own sake and for that of every run that ends with them. Throws a
-// hiding_error if they are too few for that.
-std::vector<SecretRule> demands_of_runs(const Communicator& ranks, const Deliveries& sent, const Database& new_rows,
-                                        const Criteria& criteria);
+// What the secrets ask of new rows, for their own sake and for that of every run that ends with them. Both calls
+// throw a hiding_error if the rows are too few for that.
+struct RunDemands {
+  const Communicator& ranks;
+  const Deliveries& sent;
+  const Database& new_rows;  // unedited
+  const Criteria& criteria;
+  // A secret that covers more rules than this in the new rows is made rare there, which hides them all.
+  Count most_rules_of_secret = std::numeric_limits<Count>::max();
 
-// The demands that a plan for the new rows still leaves unmet, because its insertions made other rules common.
-std::vector<SecretRule> unmet_demands_of_runs(const Communicator& ranks, const Deliveries& sent,
-                                              const Database& new_rows, const HidingPlan& plan,
-                                              const Criteria& criteria);
+  std::vector<SecretRule> at_first() const;
+  // Those for the next try, if a plan's insertions exposed other rules; otherwise none.
+  std::vector<SecretRule> after(const HidingPlan& plan) const;
+};
 
 Error too_few_rows_error(Count new_rows, const std::vector<Count>& lines);
 

@@ -84,12 +84,16 @@ void adapt_request(Runtime& runtime, const Database& data, const Baseline& whole
 
 CheckedPlan search_new_rows(Runtime& runtime, const HideJob& job, const LoadedDatabase& data, JobInputs& cut,
                             Pipeline& pipeline, const Criteria& criteria, const LabelCheck& labels) {
-  const Communicator& ranks = runtime.ranks;
+  constexpr Count few_rules = 100;
   const Database& new_rows = cut.data.database;
   HidingRequest& request = cut.request;
-  if (!request.erase) request.first_demands = demands_of_runs(ranks, request.sent, new_rows, criteria);
-  request.further_demands = [&](const HidingPlan& plan, std::uint64_t key) {
-    std::vector<SecretRule> unmet = unmet_demands_of_runs(ranks, request.sent, new_rows, plan, criteria);
+  RunDemands of_runs{runtime.ranks, request.sent, new_rows, criteria};
+  // Where like baskets made the itemsets too many, they also give a secret long rules of full confidence.
+  if (request.thresholds.support != criteria.thresholds.support && request.columns && request.columns->names.empty())
+    of_runs.most_rules_of_secret = few_rules;
+  if (!request.erase) request.first_demands = of_runs.at_first();
+  request.further_demands = [of_runs, &labels](const HidingPlan& plan, std::uint64_t key) {
+    std::vector<SecretRule> unmet = of_runs.after(plan);
     return unmet.empty() ? labels.demands()(plan, key) : unmet;
   };
   try {

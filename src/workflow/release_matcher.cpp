@@ -14,9 +14,33 @@ namespace ruleveil {
 namespace {
 
 constexpr Count sampled_rows = 512;
-// Rows count as shifted from where over a quarter of the rest are unlike the data's, and at least three.
-constexpr Count weight_of_unlike_row = 3;
-constexpr Count least_shift_score = 7;
+
+// Finds the row from which over a quarter of the rest are odd, and at least three.
+class Shift {
+ public:
+  void add(Count row, bool is_odd) {
+    if (is_odd && (start_ == no_row || score_ < score_before_start_)) {
+      start_ = row;
+      score_before_start_ = score_;
+    }
+    score_ += is_odd ? weight_of_odd_row : -1;
+  }
+
+  // The local row, or no_row on the other ranks and if there is none. Collective.
+  Count start(const Communicator& ranks) const {
+    const Count from_start = ranks.sum(score_) - ranks.sum_before(score_) - score_before_start_;
+    const Count own = start_ == no_row ? 0 : from_start;
+    return own == ranks.maximum(own) && own >= least_score ? start_ : no_row;
+  }
+
+ private:
+  static constexpr Count weight_of_odd_row = 3;
+  static constexpr Count least_score = 7;
+
+  Count score_ = 0;
+  Count start_ = no_row;
+  Count score_before_start_ = 0;
+};
 
 Error misfit_error(const std::string& path, const std::string& cause) {
   return input_error(fmt::format(
@@ -116,8 +140,8 @@ void ReleaseMatcher::require_fit(const std::string& path, const PlacedRows& plac
   const Partition& data = data_.database.rows;
   Count first_wrong = no_row;
   bool has_new_item = false;
-  Count score = 0;
-  std::pair<Count, Count> lowest{0, no_row};  // the score before an unlike row, and that row
+  Shift of_unlike_rows;
+  Shift of_changed_rows;  // proves less, but finds the first row more nearly
   for (Count row = 0; row < data.size(); ++row) {
     if (!placed.has(row)) continue;
     const Itemset items = in_data_items(placed.rows[row], numbers);
@@ -131,19 +155,15 @@ void ReleaseMatcher::require_fit(const std::string& path, const PlacedRows& plac
       first_wrong = row;
       has_new_item = is_new;
     }
-    const bool is_unlike = (has_open_secret_ ? 1 : 2) * exchanged > kept;
-    if (is_unlike && (lowest.second == no_row || score < lowest.first)) lowest = {score, row};
-    score += is_unlike ? weight_of_unlike_row : -1;
+    of_unlike_rows.add(row, (has_open_secret_ ? 1 : 2) * exchanged > kept);
+    of_changed_rows.add(row, exchanged > 0);
   }
-  const Count score_from_lowest = ranks_.sum(score) - ranks_.sum_before(score) - lowest.first;
-  const Count own_score = lowest.second == no_row ? 0 : score_from_lowest;
-  const bool is_shifted = own_score == ranks_.maximum(own_score) && own_score >= least_shift_score;
-  const auto name =
-      first_row([&](Count row) { return row == first_wrong || (is_shifted && row == lowest.second); }, &placed);
-  if (!name) return;
+  const Count first_shifted =
+      ranks_.any(of_unlike_rows.start(ranks_) != no_row) ? of_changed_rows.start(ranks_) : no_row;
+  const auto name = first_row([&](Count row) { return row == first_wrong || row == first_shifted; }, &placed);
   ranks_.agree([&] {
-    if (first_wrong == no_row && !is_shifted) return;
-    const bool is_new_item_first = has_new_item && (!is_shifted || first_wrong <= lowest.second);
+    if (!name || (first_wrong == no_row && first_shifted == no_row)) return;
+    const bool is_new_item_first = has_new_item && (first_shifted == no_row || first_wrong <= first_shifted);
     throw misfit_error(path,
                        *name + (is_new_item_first ? " has an item that the data lacks" : " is unlike the data's"));
   });

@@ -91,7 +91,7 @@ TEST_CASE("secrets that all miss by one row are singled out by depth", "[ranks]"
     CHECK(rule.is_singled_out(Suspicion::depth));
     CHECK(rule.standings[Suspicion::depth]->rank == 1);
     CHECK(rule.shows_in_halves());
-    CHECK(rule.is_still_associated());
+    CHECK(rule.is_still_associated);
   }
 }
 

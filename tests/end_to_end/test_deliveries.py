@@ -208,6 +208,8 @@ def test_a_secret_stays_erased_in_every_run(tmp_path, layout):
     assert owner.leaks("data.csv", *releases) == []
     printed = owner.run("audit", "data.csv", *releases).stdout
     assert printed.startswith("Passed: every secret is erased") and "thresholds" not in printed
+    plain = Owner(tmp_path, *options, secrets=owner.text("secrets.txt"))
+    assert "still meet" not in plain.run("audit", "data.csv", *releases).stdout
     owner.hide("data.csv", "anew.csv")
     assert owner.leaks("data.csv", *releases, "anew.csv", status=1)
     save(tmp_path, "true.csv", write(months[0]))
@@ -293,6 +295,8 @@ def test_a_few_long_rows_are_delivered_although_they_cannot_be_mined(tmp_path):
     new = read_rows(tmp_path / "1.dat")
     assert len(new) == 5 and len(new[0]) == 61
     assert not any({"bread", "butter"} <= set(row) for row in new)
+    save(tmp_path, "secrets.txt", "{x1, *} => {*}\n")
+    assert "too few" in owner.hide("data.dat", "2.dat", earlier=["0.dat"], status=1).stderr
 
 
 def test_each_secret_stays_near_a_depth_of_its_own(tmp_path):

@@ -68,7 +68,7 @@ TEST_CASE("new rows meet their demands just when no run that ends with them hold
     const History history(seed);
     if (history.holds_secret(0, 2) || history.holds_secret(1, 2) || history.holds_secret(2, 2)) continue;
     const Deliveries sent(history.deliveries.begin(), history.deliveries.end() - 1);
-    const auto demands = demands_of_runs(world(), sent, history.databases.back(), history.criteria);
+    const auto demands = RunDemands{world(), sent, history.databases.back(), history.criteria}.at_first();
     bool holds = false;
     for (std::size_t first = 0; first < 4; ++first) holds = holds || history.holds_secret(first, 3);
     CHECK(std::ranges::any_of(demands, &SecretRule::is_exposed) == holds);
