@@ -96,22 +96,14 @@ bool asks_for_more(const Demand& stricter, const Demand& laxer, Count low, Count
 
 // The rules that are common in the new rows, less the longer ones of secrets that are to be rare.
 std::vector<SecretRule> rules_of_new_rows(const RunDemands& job, const Partition& rows) {
-  std::vector<SecretRule> rules;
-  try {
-    rules = find_secret_rules(job.ranks, job.new_rows.dictionary, rows, job.criteria, {.may_demand_rarity = true});
-  } catch (const Error& error) {
-    if (error.status() != ExitStatus::bad_input) throw;
-    throw hiding_error(fmt::format(
-        "the new rows ({}) are too few for these secrets, so nothing was published: in so few, countless rules match a "
-        "pattern by chance. Wait for more rows, raise the support, or name both sides of each secret",
-        grouped_digits(rows.total_rows)));
-  }
+  std::vector<SecretRule> rules =
+      find_secret_rules(job.ranks, job.new_rows.dictionary, rows, job.criteria, {.may_demand_rarity = true});
   const std::vector<RulePattern>& secrets = job.criteria.secrets;
   std::vector<Count> covered(secrets.size());
   for (const SecretRule& found : rules) ++covered[found.secret];
   const auto is_to_be_rare = [&](const SecretRule& found) {
     const RulePattern& secret = secrets[found.secret];
-    return covered[found.secret] > job.most_rules_of_secret && has_two_sides(secret) && secret.spared.empty();
+    return covered[found.secret] > job.most_rules_of_secret && may_be_made_rare(secret);
   };
   std::erase_if(rules, [&](const SecretRule& found) {
     return is_to_be_rare(found) && found.rule != secrets[found.secret].named;
@@ -222,6 +214,8 @@ std::vector<ExposedRun> find_unerased_runs(const Communicator& ranks, const Dict
 }
 
 }  // namespace
+
+bool may_be_made_rare(const RulePattern& secret) { return has_two_sides(secret) && secret.spared.empty(); }
 
 std::vector<ExposedRun> find_exposed_runs(const Communicator& ranks, const Dictionary& names,
                                           const Deliveries& deliveries, const Criteria& criteria,

@@ -208,7 +208,7 @@ def test_a_secret_stays_erased_in_every_run(tmp_path, layout):
     assert owner.leaks("data.csv", *releases) == []
     printed = owner.run("audit", "data.csv", *releases).stdout
     assert printed.startswith("Passed: every secret is erased") and "thresholds" not in printed
-    plain = Owner(tmp_path, *options, secrets=owner.text("secrets.txt"))
+    plain = Owner(tmp_path, "--literal", *options, secrets=owner.text("secrets.txt"))
     assert "still meet" not in plain.run("audit", "data.csv", *releases).stdout
     owner.hide("data.csv", "anew.csv")
     assert owner.leaks("data.csv", *releases, "anew.csv", status=1)
