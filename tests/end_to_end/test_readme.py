@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from program import LAUNCHER, PROGRAM, ROOT
 
+PYTHON_PACKAGE = Path(PROGRAM).resolve().parent / "python/ruleveil"
 EXAMPLE = re.compile(r"```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?", re.DOTALL)
 
 
@@ -36,12 +37,13 @@ def on_a_terminal(commands, folder, status=0):
 def follow(page, folder):
     """Runs the page's `sh` blocks in the folder, checks the `text` block after each, and gives all that they print."""
     (folder / "inputs").symlink_to(ROOT / "inputs")
-    everything = ""
+    everything, has_searched = "", False
     for commands, shown in EXAMPLE.findall((ROOT / page).read_text()):
         printed = on_a_terminal(commands, folder, status=2 if shown.startswith("ruleveil: ") else 0)
         everything += printed
-        # A search may end in other edits with another compiler, so only the words of its output are compared.
-        varying = r"[\d.,]*\d|\s" if re.search(r"ruleveil (hide|verify|audit|compare)", commands) else r"\s"
+        # A search may end in other edits with another compiler, so from then on only the words are compared.
+        has_searched = has_searched or bool(re.search(r"ruleveil (hide|compare)", commands))
+        varying = r"-?[\d.,]*\d|\s" if has_searched else r"\s"
         for line in re.split("[\n…]", shown):
             assert re.sub(varying, "", line) in re.sub(varying, "", printed), f"{line}\nis not in\n{printed}"
     return everything
@@ -49,6 +51,12 @@ def follow(page, folder):
 
 def table(path):
     return list(csv.DictReader(path.read_text().splitlines()))
+
+
+def share_of_kettles_with_descaler(path):
+    lines = [line for line in table(path) if not line["Invoice"].startswith("C")]
+    kettles, descalers = ({line["Invoice"] for line in lines if line["Code"] == code} for code in ["K10", "D60"])
+    return len(kettles & descalers) / len(kettles)
 
 
 def test_the_example_of_the_readme(tmp_path):
@@ -60,13 +68,32 @@ def test_the_example_of_the_readme(tmp_path):
     assert "diapers" in (tmp_path / "report.html").read_text()
 
 
+@pytest.mark.skipif(not PYTHON_PACKAGE.is_dir(), reason="this build has no Python package")
+@pytest.mark.parametrize(("page", "release"), [("README.md", "orders.csv"), ("docs/python.md", "release.csv")])
+def test_the_example_in_python(tmp_path, page, release):
+    (tmp_path / "inputs").symlink_to(ROOT / "inputs")
+    lines = re.search(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
+    environment = os.environ | {"PYTHONPATH": str(PYTHON_PACKAGE.parent)}
+    subprocess.run([sys.executable, "-c", lines], cwd=tmp_path, env=environment, check=True)
+    assert share_of_kettles_with_descaler(tmp_path / release) < 0.6
+
+
 def test_the_walk_through_on_order_lines(tmp_path):
     follow("docs/order-lines.md", tmp_path)
     release = table(tmp_path / "release.csv")
-    orders = {line["Invoice"] for line in release}
-    kettles, descalers = ({line["Invoice"] for line in release if line["Code"] == code} for code in ["K10", "D60"])
-    assert len(orders) == 900 and "Customer" not in release[0]
-    assert len(kettles & descalers) < max(0.05 * 900, 0.6 * len(kettles))
+    assert len({line["Invoice"] for line in release}) == 900 and "Customer" not in release[0]
+    assert share_of_kettles_with_descaler(ROOT / "inputs/order-lines.csv") == 147 / 176
+    assert share_of_kettles_with_descaler(tmp_path / "release.csv") < 0.6
+
+    def sales(path):
+        return sorted((line["Code"], line["Quantity"], line["Price"]) for line in table(path) if line["Quantity"] != "-1")
+
+    assert sales(tmp_path / "erased.csv") == sales(ROOT / "inputs/order-lines.csv")
+    assert share_of_kettles_with_descaler(tmp_path / "erased.csv") < 0.4
+
+    assert (tmp_path / "release-2.csv").read_text().startswith((tmp_path / "release.csv").read_text())
+    assert len({line["Invoice"] for line in table(tmp_path / "release-2.csv")}) == 1200
+    assert share_of_kettles_with_descaler(tmp_path / "release-2.csv") < 0.6
 
 
 def test_the_walk_through_on_a_survey(tmp_path):
@@ -85,9 +112,11 @@ def test_the_walk_through_on_a_survey(tmp_path):
         assert sorted(row[column] for row in release) == sorted(row[column] for row in data)
 
 
+# The pages that are left out have no `sh` block, or have a test of their own.
 @pytest.mark.parametrize(
     "page",
-    "cluster confidential formats hdf5 methods mining published-cuckoos records rule-files select".split(),
+    "audit cluster confidential formats hdf5 hiding methods mining published-cuckoos recipient records rule-files "
+    "search select".split(),
 )
 def test_the_examples_of_a_page(tmp_path, page):
     assert follow(f"docs/{page}.md", tmp_path)
