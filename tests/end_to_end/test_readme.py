@@ -86,7 +86,8 @@ def test_the_walk_through_on_order_lines(tmp_path):
     assert share_of_kettles_with_descaler(tmp_path / "release.csv") < 0.6
 
     def sales(path):
-        return sorted((line["Code"], line["Quantity"], line["Price"]) for line in table(path) if line["Quantity"] != "-1")
+        sold = [line for line in table(path) if not line["Invoice"].startswith("C")]
+        return sorted((line["Code"], line["Quantity"], line["Price"]) for line in sold)
 
     assert sales(tmp_path / "erased.csv") == sales(ROOT / "inputs/order-lines.csv")
     assert share_of_kettles_with_descaler(tmp_path / "erased.csv") < 0.4
