@@ -56,7 +56,8 @@ def main() -> None:
         print("release", *FIGURES, "search seconds", "all seconds", sep="\t")
         retailer.hide("whole year", months, [])
         first = retailer.hide("first month", months[:1], [])
-        for kind, more in (("growing", []), ("increment", ["--only-new"])):
+        for kind in ("growing", "increment"):
+            more = ["--only-new"] if kind == "increment" else []
             sent = [first]
             for count in range(2, len(months) + 1):
                 sent.append(retailer.hide(f"{kind} {count}", months[:count], sent, *more))
