@@ -6,7 +6,7 @@ find_package(pybind11 CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 Python_add_library(ruleveil_python MODULE WITH_SOABI ${sources})
-target_link_libraries(ruleveil_python PRIVATE ruleveil_cli pybind11::headers MPI::MPI_CXX)
+target_link_libraries(ruleveil_python PRIVATE ruleveil_cli pybind11::headers Boost::headers MPI::MPI_CXX)
 target_compile_definitions(ruleveil_python PRIVATE RULEVEIL_VERSION="${PROJECT_VERSION}")
 # With a RUNPATH, conda's Python would give the module the system's OpenSSL, and HDF5 its own curl, which needs a newer.
 target_link_options(ruleveil_python PRIVATE LINKER:--exclude-libs,ALL LINKER:--disable-new-dtags)

@@ -1,38 +1,44 @@
 #include "cells.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <numeric>
 
 #include "io/shared_writer.hpp"
-#include "io/text/row_collector.hpp"
 #include "io/text/text_share.hpp"
 
 namespace ruleveil::python {
 namespace {
 
-using Visit = std::function<void(const text::Record&)>;
-
 constexpr std::size_t piece_bytes = std::size_t{1} << 18;
 constexpr TextLimits no_limits{.line_bytes = Count{1} << 40};  // the command has applied the user's
 
-void visit_share(const text::TextShare& share, const Visit& visit) {
+using VisitText = std::function<void(std::string_view records)>;
+using VisitRecord = std::function<void(const text::Record&)>;
+
+VisitText by_record(const text::Dialect& dialect, const VisitRecord& visit) {
+  return [dialect, visit](std::string_view records) {
+    text::Record record;
+    for (text::RecordCursor cursor(records, dialect, "the release", 1); cursor.next(record);) visit(record);
+  };
+}
+
+void visit_share(const text::TextShare& share, const VisitText& visit) {
   std::string buffer;
-  text::Record record;
   for (Count block = 0; block < share.block_count(); ++block) {
-    for (text::RecordCursor cursor = share.open(block, buffer); cursor.next(record);) visit(record);
+    share.open(block, buffer);
+    visit(buffer);
   }
 }
 
 // Visits the header, if there is one, and then this rank's rows.
-void visit_own_records(const Communicator& ranks, const std::string& path, const text::Dialect& dialect,
-                       bool has_header, Count own_rows, const Visit& visit) {
+void visit_own_text(const Communicator& ranks, const std::string& path, const text::Dialect& dialect, bool has_header,
+                    Count own_rows, const VisitText& visit) {
   const text::TextFile file = text::open_text(ranks, path, {.limits = no_limits});
   const text::TextShare share(ranks, {{file, file.begin}}, dialect);
   if (ranks.size() == 1) return visit_share(share, visit);
 
   Count records = 0;
-  ranks.agree([&] { visit_share(share, [&](const text::Record&) { ++records; }); });
+  ranks.agree([&] { visit_share(share, by_record(dialect, [&](const text::Record&) { ++records; })); });
   const Count rows = ranks.sum(records) - Count(has_header);
   const Communicator::Range even = ranks.share_of(rows);
   std::vector<Count> ends =
@@ -40,38 +46,29 @@ void visit_own_records(const Communicator& ranks, const std::string& path, const
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
   Count row = ranks.sum_before(records) - Count(has_header);
   std::vector<std::string> parts(ranks.size());
-  ranks.agree([&] {
-    visit_share(share, [&](const text::Record& record) {
-      const auto add_to = [&](std::string& part) { part.append(record.raw).push_back('\n'); };
-      if (row < 0) std::ranges::for_each(parts, add_to);
-      if (row >= 0) add_to(parts[std::ranges::upper_bound(ends, row) - ends.begin()]);
-      ++row;
-    });
-  });
-  text::Record record;
-  for (const std::string& part : ranks.exchange(std::move(parts))) {
-    for (text::RecordCursor cursor(part, dialect, path, 1); cursor.next(record);) visit(record);
-  }
+  const auto deal = [&](const text::Record& record) {
+    const auto add_to = [&](std::string& part) { part.append(record.raw).push_back('\n'); };
+    if (row < 0) std::ranges::for_each(parts, add_to);
+    if (row >= 0) add_to(parts[std::ranges::upper_bound(ends, row) - ends.begin()]);
+    ++row;
+  };
+  ranks.agree([&] { visit_share(share, by_record(dialect, deal)); });
+  std::ranges::for_each(ranks.exchange(std::move(parts)), visit);
 }
 
-class ColumnCoder {
- public:
-  void add(std::string_view cell) {
-    std::vector<std::int32_t>& codes = column.codes;
-    if (!codes.empty() && column.cells[codes.back()] == cell) return codes.push_back(codes.back());
-    auto entry = known_.find(cell);
-    if (entry == known_.end()) {
-      entry = known_.emplace(cell, std::int32_t(column.cells.size())).first;
-      column.cells.emplace_back(cell);
-    }
-    codes.push_back(entry->second);
-  }
+// An empty text is in quotes, to tell it from a missing value.
+std::string csv_cell(const std::string& text) {
+  const bool is_padded =
+      text.empty() || text::Dialect().is_blank(text.front()) || text::Dialect().is_blank(text.back());
+  return is_padded || text.find_first_of(",\"\r\n") != std::string::npos ? in_quotes(text) : text;
+}
 
-  CodedColumn column;
-
- private:
-  text::TextMap<std::int32_t> known_;
-};
+// In quotes, so that no row is taken for a repeat of it.
+std::string header_line(const std::vector<std::string>& names) {
+  std::string line;
+  for (const std::string& name : names) line += in_quotes(name) + (&name == &names.back() ? '\n' : ',');
+  return line;
+}
 
 std::vector<std::string> values_of(const text::Record& record) {
   std::vector<std::string> values;
@@ -83,25 +80,26 @@ std::vector<std::string> values_of(const text::Record& record) {
 
 }  // namespace
 
-void write_columns(const Communicator& ranks, const std::string& path, std::string_view top,
+void write_columns(const Communicator& ranks, const std::string& path, const std::vector<std::string>& header,
                    const std::vector<CodedColumn>& columns) {
-  if (!ranks.is_root()) top = {};
+  const std::string top = ranks.is_root() ? header_line(header) : "";
   auto size = Count(top.size());
-  std::size_t longest_line = 0;
-  for (const CodedColumn& column : columns) {
-    std::size_t longest = 0;
-    for (const std::string& cell : column.cells) longest = std::max(longest, cell.size());
-    longest_line += longest + 1;
-    for (const std::int32_t code : column.codes) size += Count(column.cells.at(code).size()) + 1;
+  std::size_t longest_line = spare;
+  std::vector<CellTexts> cells(columns.size());
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    for (const std::optional<std::string>& text : columns[column].texts)
+      cells[column].add((!text ? "" : header.empty() ? *text : csv_cell(*text)) + ',');
+    longest_line += cells[column].longest();
+    for (const std::int32_t code : columns[column].codes) size += Count(cells[column][code].size());
   }
   SharedWriter(ranks, path, "a working copy of the data in " + path).append(size, [&](const SharedWriter::Sink& sink) {
     sink(top);
     std::string piece(piece_bytes + longest_line, '\0');
     char* end = piece.data();
     for (std::size_t row = 0, rows = columns.at(0).codes.size(); row < rows; ++row) {
-      for (const CodedColumn& column : columns) {
-        end = std::ranges::copy(column.cells[column.codes[row]], end).out;
-        *end++ = ',';
+      for (std::size_t column = 0; column < columns.size(); ++column) {
+        const std::string_view cell = cells[column][columns[column].codes[row]];
+        end = copy_with_spare(cell.data(), cell.size(), end);
       }
       end[-1] = '\n';
       if (end < piece.data() + piece_bytes && row + 1 < rows) continue;
@@ -112,38 +110,34 @@ void write_columns(const Communicator& ranks, const std::string& path, std::stri
 }
 
 CodedTable read_columns(const Communicator& ranks, const std::string& path, Count own_rows) {
+  const text::Dialect csv{.limits = no_limits};
   CodedTable table;
-  std::deque<ColumnCoder> coders;
-  Count rows = 0;
-  visit_own_records(ranks, path, {.limits = no_limits}, true, own_rows, [&](const text::Record& record) {
-    while (coders.size() < record.cells.size()) {
-      ColumnCoder& coder = coders.emplace_back();
-      for (Count row = 0; row < rows; ++row) coder.add("");
+  TableCoder coder;
+  visit_own_text(ranks, path, csv, true, own_rows, [&](std::string_view records) {
+    if (table.header.empty() && !records.empty()) {
+      const text::Record header = text::first_record(records, csv);
+      table.header = values_of(header);
+      coder.widen(table.header.size());
+      records.remove_prefix(header.raw.size() + header.line_end.size());
     }
-    if (table.header.empty()) {
-      table.header = values_of(record);
-      return;
-    }
-    auto cell = record.cells.begin();
-    for (ColumnCoder& coder : coders) coder.add(cell == record.cells.end() ? "" : (cell++)->raw);
-    ++rows;
+    coder.add_rows(records);
   });
-  table.columns.reserve(coders.size());
-  for (ColumnCoder& coder : coders) table.columns.push_back(std::move(coder.column));
+  table.columns = std::move(coder).finish();
   return table;
 }
 
 std::vector<std::vector<std::string>> read_baskets(const Communicator& ranks, const std::string& path, Count own_rows) {
+  const text::Dialect csv{.limits = no_limits};
   std::vector<std::vector<std::string>> baskets;
-  visit_own_records(ranks, path, {.limits = no_limits}, false, own_rows,
-                    [&](const text::Record& record) { baskets.push_back(values_of(record)); });
+  visit_own_text(ranks, path, csv, false, own_rows,
+                 by_record(csv, [&](const text::Record& record) { baskets.push_back(values_of(record)); }));
   return baskets;
 }
 
-std::vector<std::string> read_lines(const Communicator& ranks, const std::string& path, Count own_rows) {
-  std::vector<std::string> lines;
-  visit_own_records(ranks, path, {.separator = '\n', .quoting = text::Quoting::none, .limits = no_limits}, false,
-                    own_rows, [&](const text::Record& record) { lines.emplace_back(record.raw); });
+std::string read_lines(const Communicator& ranks, const std::string& path, Count own_rows) {
+  std::string lines;
+  visit_own_text(ranks, path, {.quoting = text::Quoting::none, .limits = no_limits}, false, own_rows,
+                 [&](std::string_view more) { lines += more; });
   return lines;
 }
 

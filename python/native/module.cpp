@@ -59,19 +59,19 @@ auto exclusively(const Work& work) {
   return work();
 }
 
-void write_coded(const Communicator& ranks, const std::string& path, const std::string& top,
-                 std::vector<std::pair<Codes, std::vector<std::string>>> given) {
+void write_coded(const Communicator& ranks, const std::string& path, const std::vector<std::string>& header,
+                 std::vector<std::pair<Codes, std::vector<std::optional<std::string>>>> given) {
   std::vector<CodedColumn> columns;
   columns.reserve(given.size());
-  for (auto& [codes, cells] : given) columns.push_back({{codes.data(), codes.data() + codes.size()}, std::move(cells)});
-  exclusively([&] { write_columns(ranks, path, top, columns); });
+  for (auto& [codes, texts] : given) columns.push_back({{codes.data(), codes.data() + codes.size()}, std::move(texts)});
+  exclusively([&] { write_columns(ranks, path, header, columns); });
 }
 
 py::tuple read_coded(const Communicator& ranks, const std::string& path, Count own_rows) {
   const CodedTable table = exclusively([&] { return read_columns(ranks, path, own_rows); });
   py::list columns;
   for (const CodedColumn& column : table.columns)
-    columns.append(py::make_tuple(Codes(py::ssize_t(column.codes.size()), column.codes.data()), column.cells));
+    columns.append(py::make_tuple(Codes(py::ssize_t(column.codes.size()), column.codes.data()), column.texts));
   return py::make_tuple(table.header, columns);
 }
 

@@ -1,6 +1,5 @@
 """One call of a command: its keywords become options, its data becomes files, and its outputs come back."""
 
-import csv
 import functools
 import json
 import os
@@ -158,7 +157,7 @@ class Call:
         def first_row() -> list[str]:
             return list(pd.read_csv(path, header=None, nrows=1, dtype=str, na_filter=False).iloc[0])
 
-        header = {name.strip() for name in next(csv.reader([self.forms[0].top]), [])}
+        header = {name.strip() for name in self.forms[0].header}
         is_table = (single(self.values, "layout") or "").lower() == "table"
         return is_table and header.issuperset(name.strip() for name in self.ranks.on_root(first_row))
 

@@ -2,13 +2,12 @@
 
 import csv
 import datetime
-import re
+import json
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-_NEEDS_QUOTES = re.compile(r'[",\r\n]|^\s|\s$|^$')
 _LARGEST_PLAIN_FLOAT = 1e16
 
 
@@ -23,18 +22,8 @@ def text_of(value: Any) -> str:
     return str(value)
 
 
-def in_quotes(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
-
-
-def quoted(text: str) -> str:
-    """A cell of a CSV file. An empty text is in quotes, to tell it from a missing value."""
-    return in_quotes(text) if _NEEDS_QUOTES.search(text) else text
-
-
-def unquoted(cell: str) -> str | None:
-    """The text of a cell, or None for a blank one."""
-    return cell[1:-1].replace('""', '"') if cell.startswith('"') else cell or None
+def json_lines(text: str, **parsers: Any) -> list[Any]:
+    return list(json.loads("[" + text.rstrip("\n").replace("\n", ",") + "]", **parsers))
 
 
 def listed(texts: Iterable[str]) -> list[str]:

@@ -112,15 +112,12 @@ class FormChooser:
         ranks, values = self._ranks, self._values
         places = _list_places(ranks, piece) if isinstance(piece, pd.DataFrame) else set()
         with ranks.agreed():
-            try:
-                if labels is None:
-                    form: Form = Lists(ranks, piece, values)
-                elif _flags.is_matrix(piece):
-                    form = Quantities(ranks, piece, labels, values)
-                else:
-                    form = (Records if self._has_records(labels, places) else Table)(ranks, piece, places, values)
-            except UnicodeEncodeError as error:
-                raise InputError(f"a cell is not valid Unicode: {error.reason}") from None
+            if labels is None:
+                form: Form = Lists(ranks, piece, values)
+            elif _flags.is_matrix(piece):
+                form = Quantities(ranks, piece, labels, values)
+            else:
+                form = (Records if self._has_records(labels, places) else Table)(ranks, piece, places, values)
         return form
 
     def _has_records(self, labels: list[Any], list_places: set[int]) -> bool:

@@ -25,7 +25,7 @@ def _of_array(array: NDArray[Any]) -> tuple[Codes, Codes, NDArray[Any]]:
         columns, rows, values = _of_array(array.T)
         return rows, columns, values
     rows, columns = np.divmod(np.flatnonzero(array), array.shape[1])
-    return rows, columns, array[rows, columns]
+    return rows, columns, np.ones(len(rows), bool) if array.dtype == bool else array[rows, columns]
 
 
 def _of_column(column: Any) -> tuple[Codes, NDArray[Any]]:
@@ -51,8 +51,9 @@ def true_cells(data: Any, allows_quantities: bool) -> tuple[Codes, Codes] | None
         columns = np.repeat(np.arange(len(parts)), [len(own) for own, _ in parts])
     if not np.all(values >= 0 if allows_quantities else (values == 0) | (values == 1)):
         return None
-    rows, columns = rows[values != 0], columns[values != 0]
-    order = np.argsort(rows, kind="stable")
+    if not values.all():
+        rows, columns = rows[values != 0], columns[values != 0]
+    order = slice(None) if np.all(rows[:-1] <= rows[1:]) else np.argsort(rows, kind="stable")
     return rows[order], columns[order]
 
 

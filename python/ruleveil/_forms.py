@@ -1,7 +1,6 @@
 """The forms that data has in memory. Each is written as a file that the program reads, so that the program's own checks
 guard it, and each makes data of its kind from a release."""
 
-import json
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
@@ -9,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from . import _flags, _native
-from ._cells import in_quotes, listed, quoted, text_of, unquoted
+from ._cells import json_lines, listed, text_of
 from ._columns import CONTAINERS, Codes, Column, ListColumn, Texts, coded, json_lists, json_text, objects
 from ._options import Values, single
 from ._ranks import Ranks
@@ -28,21 +27,18 @@ class Form:
     """`write` and the ways to read a release are collective; making a form is not."""
 
     extension = ".jsonl"
-    header_lines = 0
     options = _OF_JSON
 
     def __init__(self, ranks: Ranks, height: int) -> None:
         self.ranks = ranks
         self.height = height
-        self.top = ""
-        self.cells: list[tuple[Codes, list[bytes]]] = []
+        self.header: list[str] = []
+        self.has_a_line_a_row = True
+        self._cells: list[tuple[Codes, Texts]] = []
 
     def write(self, path: str) -> None:
-        _native.write_columns(self.ranks.native, path, self.top, self.cells)
-        self.cells = []
-
-    def has_a_line_a_row(self) -> bool:
-        return self.extension == ".jsonl" or not any(b"\n" in b"".join(cells) for _, cells in self.cells)
+        _native.write_columns(self.ranks.native, path, self.header, self._cells)
+        self._cells = []
 
     def item_values(self) -> Iterable[tuple[str, Any]]:
         """The text of each item, and the value that it stands for."""
@@ -55,12 +51,19 @@ class Form:
         """For releases whose rows are made anew, and have nothing but items."""
         return baskets
 
+    def _add_cells(self, codes: Codes, texts: list[str]) -> None:
+        """The code after the last text stands for a missing value."""
+        try:
+            self.has_a_line_a_row &= b"\n" not in "".join(texts).encode()
+        except UnicodeEncodeError as error:
+            raise InputError(f"a cell is not valid Unicode: {error.reason}") from None
+        self._cells.append((codes, [*texts, None]))
+
     def _set_lines(self, lines: list[str]) -> None:
-        self.cells = [(np.arange(len(lines)), [line.encode() for line in lines])]
+        self._add_cells(np.arange(len(lines)), lines)
 
     def _read_json(self, path: str) -> list[Any]:
-        lines = _native.read_lines(self.ranks.native, path, self.height)
-        return list(json.loads("[" + ",".join(lines) + "]", parse_int=str, parse_float=str))
+        return json_lines(_native.read_lines(self.ranks.native, path, self.height), parse_int=str, parse_float=str)
 
 
 class Lists(Form):
@@ -177,7 +180,7 @@ class Records(_Frame):
         for place, (name, column) in enumerate(zip(self._names, self._columns, strict=True)):
             texts = column.texts if isinstance(column, ListColumn) else map(json_text, column.texts)
             before, after = "{" * (place == 0) + json_text(name) + ":", "}" * (place + 1 == len(self._names))
-            self.cells.append((column.codes, [(before + text + after).encode() for text in [*texts, "null"]]))
+            self._add_cells(column.codes, [before + text + after for text in [*texts, "null"]])
 
     def read_release(self, path: str) -> Any:
         records = self._read_json(path)
@@ -193,7 +196,6 @@ class Table(_Frame):
     """Any other frame: its columns are read as the layout says."""
 
     extension = ".csv"
-    header_lines = 1
 
     def __init__(self, ranks: Ranks, frame: pd.DataFrame, list_places: Collection[int], values: Values) -> None:
         super().__init__(ranks, frame, list_places, values)
@@ -201,10 +203,9 @@ class Table(_Frame):
         self.options = dict(_OF_CSV)
         if self._has_lists and self._item_place is not None:
             self.options.update({"split": [","], "item": [self._names[self._item_place]]})
-        # In quotes, no row is taken for a repeat of the header.
-        self.top = ",".join(map(in_quotes, self._names)) + "\n"
+        self.header = self._names
         for column in self._columns:
-            self.cells.append((column.codes, [*(quoted(text).encode() for text in column.texts), b""]))
+            self._add_cells(column.codes, column.texts)
 
     def item_values(self) -> Iterable[tuple[str, Any]]:
         if self._layout == "onehot":
@@ -215,9 +216,9 @@ class Table(_Frame):
 
     def read_release(self, path: str) -> Any:
         names, columns = _native.read_columns(self.ranks.native, path, self.height)
-        blank = (np.zeros(len(columns[0][0]), np.intp), [""])
+        blank = (np.zeros(len(columns[0][0]), np.intp), [None])
         columns += [blank] * (max(self.ranks.gather(len(columns))) - len(columns))
-        return self._frame_of(names, [(codes, list(map(unquoted, cells))) for codes, cells in columns])
+        return self._frame_of(names, columns)
 
 
 class Quantities(Table):

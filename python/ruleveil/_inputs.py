@@ -92,7 +92,7 @@ class Inputs:
         forms = chooser.forms_of(loaded + wholes)
         for (option, place, piece), form in zip(places, forms, strict=False):
             shown = piece if isinstance(piece, str) else option + f"[{place}]" * (len(self.pieces[option]) > 1)
-            first_row_line = None if ranks.any(not form.has_a_line_a_row()) else form.header_lines + 1
+            first_row_line = None if ranks.any(not form.has_a_line_a_row) else 2 if form.header else 1
             path = workspace.path(self._stem(option, place) + form.extension, shown, first_row_line)
             form.write(workspace.new_file(path))
             values[option][place] = path

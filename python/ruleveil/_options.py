@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._cells import quoted
 from .errors import InputError
 
 # For each option, by its long name without the dashes, the text of each value.
@@ -73,6 +72,10 @@ def _setting_of(name: object, value: Any, form: _native.OptionForm) -> str:
     return f"{name}={joint.join('' if part is None else str(part) for part in value)}"
 
 
+def _in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
 def texts_of(name: str, value: Any, form: _native.OptionForm) -> list[str]:
     if form.is_flag:
         if not isinstance(value, bool | np.bool_):
@@ -89,7 +92,11 @@ def texts_of(name: str, value: Any, form: _native.OptionForm) -> list[str]:
         texts.sort()
     if name == "missing" and not texts:
         return [""]
-    return [quoted(text) for text in texts] if form.value_name in _SPLIT_AT_COMMAS else texts
+    return (
+        [_in_quotes(text) if re.search('[",]', text) else text for text in texts]
+        if form.value_name in _SPLIT_AT_COMMAS
+        else texts
+    )
 
 
 def values_of(command: str, given: Mapping[str, Any]) -> Values:

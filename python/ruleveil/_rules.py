@@ -1,21 +1,22 @@
 """Rules as a rule file for the program, and the program's rules as DataFrames."""
 
+import functools
 import json
 import numbers
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ._cells import text_of
+from ._cells import json_lines, text_of
 from ._columns import CONTAINERS, objects
 from .errors import InputError
 
 # Gives the set of values that the names of items stand for.
-ItemSet = Callable[[list[str]], frozenset[Any]]
+ItemSet = Callable[[Sequence[str]], frozenset[Any]]
 
 _ARROW = re.compile("=>|->|→")
 _SUPPORTS = ("support", "antecedent support", "consequent support")
@@ -73,17 +74,19 @@ def rule_file(rules: Any) -> str:
 
 
 def _sets(lists: Iterable[list[str]], item_set: ItemSet) -> pd.Series:
-    return pd.Series(objects(map(item_set, lists)), dtype=object)
+    # Many rules share a side.
+    return pd.Series(objects(map(functools.cache(item_set), map(tuple, lists))), dtype=object)
 
 
 def listing_frame(lines: str, item_set: ItemSet, leading: list[str]) -> pd.DataFrame:
     """A list in JSON Lines, with the leading columns first."""
-    records = json.loads("[" + lines.rstrip("\n").replace("\n", ",") + "]")
+    records = json_lines(lines)
     if not records:
         dtypes = {"antecedents": object, "consequents": object, "itemsets": object, "count": int}
         return pd.DataFrame({name: pd.Series(dtype=dtypes.get(name, float)) for name in [*leading, "count"]})
     columns: dict[str, Any] = {}
-    for name, cells in zip(records[0], zip(*(record.values() for record in records), strict=True), strict=True):
+    for name in records[0]:
+        cells = [record[name] for record in records]
         if name.endswith("_label"):
             columns[name] = pd.Series(objects(map(frozenset, cells)), dtype=object)
         elif isinstance(cells[0], list):

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "parallel/interruption.hpp"
 #include "ruleveil/error.hpp"
 
 namespace ruleveil {
@@ -13,6 +14,7 @@ void check_size(const HidingProblem& problem, Count size, Count most, std::strin
 }
 
 void check_deadline(const Communicator& ranks, const HidingProblem& problem) {
+  stop_if_interrupted();
   const auto& deadline = problem.request.deadline;
   if (!deadline || !ranks.any(std::chrono::steady_clock::now() >= *deadline)) return;
   throw hiding_error("ran out of time; raise --time-limit");

@@ -158,3 +158,11 @@ def test_the_example_script(monkeypatch, capsys):
 def test_the_version_is_the_programs():
     assert run("--version").stdout.split() == ["ruleveil", ruleveil.__version__]
     assert f'version = "{ruleveil.__version__}"' in (ROOT / "pyproject.toml").read_text()
+
+
+def test_the_example_of_the_manual():
+    Path("inputs").symlink_to(ROOT / "inputs")
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    exec(example, {})
+    orders = pd.read_csv("release.csv").groupby("Invoice")["Description"].agg(set).tolist()
+    assert len(orders) > 50 and not samples.holds(orders, "Kettle", "Descaler", 0.1)

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "parallel/interruption.hpp"
+
 namespace ruleveil::priced {
 
 SearchControl::SearchControl(Runtime& runtime, const HidingProblem& problem)
@@ -44,6 +46,7 @@ double SearchControl::seconds_left() const {
 }
 
 Urgency SearchControl::urgency() const {
+  stop_if_interrupted();
   if (is_stop_asked()) return Urgency::stop;
   return request_.time_limit_seconds && seconds_taken() >= end_seconds_ ? Urgency::hurry : Urgency::none;
 }
