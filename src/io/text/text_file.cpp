@@ -20,12 +20,14 @@ struct ForeignFormat {
 };
 
 constexpr std::string_view feather_advice =
-    "a Feather (Arrow) file; export it as CSV, as in pandas.read_feather(FILE).to_csv(OUT, index=False)";
+    "a Feather (Arrow) file; give it to the Python package ruleveil, which reads .feather, or export it as CSV";
 
 constexpr std::array<ForeignFormat, 11> foreign_formats{{
-    {"PK\3\4", "a spreadsheet (.xlsx, .ods) or a zip archive; save the sheet as CSV UTF-8, or unpack the archive"},
+    {"PK\3\4",
+     "a spreadsheet (.xlsx, .ods) or a zip archive; save the sheet as CSV UTF-8, or unpack the archive; the Python "
+     "package ruleveil reads .xlsx as it is"},
     {"\xd0\xcf\x11\xe0", "an Excel spreadsheet (.xls); save the sheet as CSV UTF-8"},
-    {"PAR1\x15", "a Parquet file; export it as CSV, as in pandas.read_parquet(FILE).to_csv(OUT, index=False)"},
+    {"PAR1\x15", "a Parquet file; give it to the Python package ruleveil, which reads .parquet, or export it as CSV"},
     {"ARROW1\0"sv, feather_advice},
     {"FEA1\0"sv, feather_advice},
     {"SQLite format 3\0"sv,
