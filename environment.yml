@@ -31,3 +31,6 @@ dependencies:
   - scipy
   - pandas
   - matplotlib-base
+  - pybind11
+  - mpi4py
+  - openpyxl

@@ -6,6 +6,7 @@ Usage: benchmark_python.py PROGRAM GROCERIES.csv ONLINE_RETAIL.csv
 
 import csv
 import functools
+import gc
 import os
 import resource
 import statistics
@@ -23,7 +24,7 @@ import ruleveil  # noqa: E402
 from mlxtend.frequent_patterns import association_rules, fpgrowth  # noqa: E402
 from mlxtend.preprocessing import TransactionEncoder  # noqa: E402
 
-ROUNDS = 5
+ROUNDS = 9
 CONFIDENCE = 0.5
 
 
@@ -38,6 +39,7 @@ def race(title: str, first: Callable[[], Any], second: Callable[[], Any]) -> lis
     results: list[Any] = [None, None]
     for _ in range(ROUNDS):
         for place, work in enumerate((first, second)):
+            gc.collect()  # or one would pay for the other's garbage
             start = processor_seconds()
             results[place] = work()
             seconds[place].append(processor_seconds() - start)

@@ -112,7 +112,7 @@ void write_columns(const Communicator& ranks, const std::string& path, const std
 CodedTable read_columns(const Communicator& ranks, const std::string& path, Count own_rows) {
   const text::Dialect csv{.limits = no_limits};
   CodedTable table;
-  TableCoder coder;
+  TableCoder coder(own_rows);
   visit_own_text(ranks, path, csv, true, own_rows, [&](std::string_view records) {
     if (table.header.empty() && !records.empty()) {
       const text::Record header = text::first_record(records, csv);

@@ -24,7 +24,9 @@ std::size_t length_of_first_cell(std::string_view text) {
 std::optional<std::string> text_of(std::string_view cell) {
   if (cell.empty()) return std::nullopt;
   if (!cell.starts_with('"')) return std::string(cell);
-  return boost::algorithm::replace_all_copy(std::string(cell.substr(1, cell.size() - 2)), "\"\"", "\"");
+  std::string text(cell.substr(1, cell.size() - 2));
+  boost::algorithm::replace_all(text, "\"\"", "\"");
+  return text;
 }
 
 }  // namespace
@@ -72,6 +74,7 @@ std::size_t TableCoder::Column::add_first_cell(std::string_view text) {
 void TableCoder::widen(std::size_t width) {
   while (columns_.size() < width) {
     Column& column = columns_.emplace_back();
+    column.codes.reserve(expected_rows_);
     if (rows_ > 0) column.codes.assign(rows_, column.code_of(""));
   }
 }

@@ -33,6 +33,8 @@ class CellTexts {
 // that, it takes a third of the time of the general reader and std::unordered_map.
 class TableCoder {
  public:
+  explicit TableCoder(std::size_t expected_rows) : expected_rows_(expected_rows) {}
+
   void widen(std::size_t width);
   // Of whole rows.
   void add_rows(std::string_view text);
@@ -54,6 +56,7 @@ class TableCoder {
   };
 
   std::vector<Column> columns_;
+  std::size_t expected_rows_;
   std::size_t rows_ = 0;
 };
 

@@ -25,9 +25,9 @@ using Codes = py::array_t<std::int32_t, py::array::c_style | py::array::forcecas
 // A message may quote bytes of a file that are not UTF-8.
 py::str readable(const std::string& text) { return py::bytes(text).attr("decode")("utf-8", "replace"); }
 
-void translate(std::exception_ptr failure) {  // NOLINT(performance-unnecessary-value-param): pybind11's signature
+void translate(std::exception_ptr failure) {
   try {
-    std::rethrow_exception(failure);
+    std::rethrow_exception(std::move(failure));
   } catch (const Interrupted&) {
     PyErr_SetNone(PyExc_KeyboardInterrupt);
   } catch (const py::builtin_exception&) {
@@ -60,18 +60,21 @@ auto exclusively(const Work& work) {
 }
 
 void write_coded(const Communicator& ranks, const std::string& path, const std::vector<std::string>& header,
-                 std::vector<std::pair<Codes, std::vector<std::optional<std::string>>>> given) {
+                 const std::vector<std::pair<Codes, std::vector<std::optional<std::string>>>>& given) {
   std::vector<CodedColumn> columns;
   columns.reserve(given.size());
-  for (auto& [codes, texts] : given) columns.push_back({{codes.data(), codes.data() + codes.size()}, std::move(texts)});
+  for (const auto& [codes, texts] : given) columns.push_back({{codes.data(), codes.data() + codes.size()}, texts});
   exclusively([&] { write_columns(ranks, path, header, columns); });
 }
 
 py::tuple read_coded(const Communicator& ranks, const std::string& path, Count own_rows) {
-  const CodedTable table = exclusively([&] { return read_columns(ranks, path, own_rows); });
+  // The arrays are views of the table, which lives as long as they do.
+  auto owned = std::make_unique<CodedTable>(exclusively([&] { return read_columns(ranks, path, own_rows); }));
+  const CodedTable& table = *owned;
+  const py::capsule owner(owned.release(), [](void* done) { delete static_cast<CodedTable*>(done); });
   py::list columns;
   for (const CodedColumn& column : table.columns)
-    columns.append(py::make_tuple(Codes(py::ssize_t(column.codes.size()), column.codes.data()), column.texts));
+    columns.append(py::make_tuple(Codes(py::ssize_t(column.codes.size()), column.codes.data(), owner), column.texts));
   return py::make_tuple(table.header, columns);
 }
 

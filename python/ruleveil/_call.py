@@ -18,7 +18,7 @@ from ._options import Values, option_named, options_of, single, values_of, with_
 from ._ranks import Ranks
 from ._workspace import Workspace
 from .errors import Error, InputError
-from .results import Result, is_figure
+from .results import Result
 
 _RULE_OPTIONS = ("rules", "keep", "withhold")
 _EMPTY_BASKET = "(empty)"
@@ -178,7 +178,7 @@ class Call:
             sound=report.get("sound", report.get("passes", self.command != "compare")),
             verdict=self.reword(report["verdict"]) if "verdict" in report else summary.strip(),
             summary=summary,
-            figures={key: cell for key, cell in report.items() if is_figure(cell) and not isinstance(cell, str | bool)},
+            figures={key: cell for key, cell in report.items() if type(cell) in (int, float)},
             lost=_rules.fate_frame(report.get("lost_rules", []), item_set),
             ghost=_rules.fate_frame(report.get("ghost_rules", []), item_set),
             notes=self._notes,

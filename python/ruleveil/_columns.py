@@ -67,9 +67,10 @@ def _factorized(series: pd.Series) -> tuple[Codes, list[Any]]:
         )
         distinct, first = np.unique(codes, return_index=True)
         return codes, series.iloc[first[distinct >= 0]].tolist()
-    # As a Python float, a float32 would get more digits.
-    is_narrow = values.dtype.kind == "f" and getattr(values.dtype, "itemsize", 8) < 8
-    return codes, list(values) if is_narrow else values.tolist()
+    if values.dtype.kind in "mM":
+        return codes, list(pd.array(values))  # pandas 1.5 gives NumPy's times, which print in another way
+    # tolist would give a float32 more digits.
+    return codes, list(values) if values.dtype.kind == "f" and values.dtype != np.float64 else values.tolist()
 
 
 def _common_dtype(dtypes: list[Any]) -> Any:
@@ -88,7 +89,6 @@ class Column:
         self.texts = list(map(text_of, self.values))
         gaps = codes < 0
         self.gap = series.iloc[gaps.argmax()] if gaps.any() and self.dtype == object else None
-        codes = codes.astype(np.intp, copy=False)
         codes[gaps] = len(self.texts)
         self.codes = codes
 

@@ -25,7 +25,7 @@ def pieces_of(value: Any) -> list[Any]:
     def is_piece(part: Any) -> bool:
         if isinstance(part, list | tuple):
             return bool(part) and isinstance(part[0], list | set)
-        return _files.is_path(part) or isinstance(part, pd.DataFrame) or _flags.is_matrix(part)
+        return _files.is_path(part) or isinstance(part, pd.DataFrame | pd.Series) or _flags.is_matrix(part)
 
     pieces = list(value) if isinstance(value, list | tuple) and value and all(map(is_piece, value)) else [value]
     return [os.fspath(piece) if _files.is_path(piece) else piece for piece in pieces]

@@ -75,7 +75,7 @@ def rule_file(rules: Any) -> str:
 
 def _sets(lists: Iterable[list[str]], item_set: ItemSet) -> pd.Series:
     # Many rules share a side.
-    return pd.Series(objects(map(functools.cache(item_set), map(tuple, lists))), dtype=object)
+    return pd.Series(objects(map(functools.cache(item_set), (tuple(names) for names in lists))), dtype=object)
 
 
 def listing_frame(lines: str, item_set: ItemSet, leading: list[str]) -> pd.DataFrame:

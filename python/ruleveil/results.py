@@ -51,8 +51,10 @@ class Result:
     @property
     def trials(self) -> pd.DataFrame:
         """Of `compare`: a row for each method and seed."""
-        trials = self.report.get("trials", [])
-        return pd.DataFrame([{key: cell for key, cell in trial.items() if is_figure(cell)} for trial in trials])
+        return pd.DataFrame(
+            {key: cell for key, cell in trial.items() if not isinstance(cell, list | dict)}
+            for trial in self.report.get("trials", [])
+        )
 
     def __bool__(self) -> bool:
         return self.sound
@@ -72,7 +74,3 @@ class Result:
         # A frame keeps the page's styles and scripts apart from the notebook's.
         attributes = 'title="ruleveil report" sandbox="allow-scripts" style="width: 100%; height: 45em; border: 0"'
         return self.page and f'<iframe {attributes} srcdoc="{html.escape(self.page)}"></iframe>'
-
-
-def is_figure(value: object) -> bool:
-    return not isinstance(value, list | dict)

@@ -127,3 +127,20 @@ def test_a_level_of_the_index_that_an_option_names_is_a_column():
     lines = samples.order_lines()
     job = dict(rules=SHOP_RULES, **ORDERS, **SHOP)
     assert_frame_equal(ruleveil.hide(lines.set_index("order"), **job).release, ruleveil.hide(lines, **job).release)
+
+
+@pytest.mark.parametrize(
+    ("kind", "texts"),
+    [
+        ("times", {"2024-03-01", "2024-03-01 10:30:00.000000001"}),
+        ("zoned", {"2024-03-01 00:00:00+01:00", "2024-03-01 10:30:00.000000001+01:00"}),
+        ("spans", {"0 days 00:01:00", "0 days 01:30:00"}),
+        ("months", {"2024-01", "2024-02", "2024-03"}),
+        ("float32", {"0.1", "2.5"}),
+        ("Float32", {"0.1", "2.5"}),
+    ],
+)
+def test_an_item_is_named_by_the_text_of_its_value(kind, texts):
+    frame = CARRIED[kind].to_frame("x")
+    itemsets = ruleveil.mine(frame, layout="table", min_count=1, itemsets="frequent")
+    assert set().union(*itemsets["itemsets"]) == {f"x={text}" for text in texts}

@@ -8,7 +8,7 @@ import pytest
 import ruleveil
 import samples
 from pandas.testing import assert_frame_equal
-from program import ROOT
+from program import ROOT, run
 from samples import ORDERS, SHOP, SHOP_RULES, THRESHOLDS
 
 FORMATS = {"parquet": ("pyarrow", "parquet"), "feather": ("pyarrow", "feather"), "xlsx": ("openpyxl", "excel")}
@@ -42,6 +42,8 @@ def test_a_format_of_pandas(extension):
     ruleveil.hide(data, output=output, **JOB)
     assert_frame_equal(getattr(pd, f"read_{name}")(output), ruleveil.hide(lines, **JOB).release)
     assert ruleveil.verify(data, output, **CHECK).sound
+
+    assert "Python package" in run("mine", data, *samples.arguments(THRESHOLDS), status=2).stderr
 
     before = Path(data).read_bytes()
     with pytest.raises(ruleveil.InputError, match="would destroy the input"):

@@ -165,4 +165,6 @@ def test_parts_that_are_joined():
     paths = ruleveil.hide(["a.csv", "b.csv"], rules=SURVEY_RULES, output="out-{name}.csv", **job).release
     for release, path in zip(releases, paths, strict=True):
         assert_frame_equal(release, pd.read_csv(path))
+    assert ruleveil.verify(parts, releases, rules=SURVEY_RULES, **job).sound
+    assert not ruleveil.verify(parts, parts, rules=SURVEY_RULES, **job).sound
     assert ruleveil.verify(people, pd.merge(*releases), rules=SURVEY_RULES, **SURVEY).sound
