@@ -5,8 +5,12 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 install_packages "${build_packages[@]}"
-# The tests need more packages, so a first build goes without them.
-if [[ -f build/release/CMakeCache.txt ]]; then build release; else build release -DRULEVEIL_TESTS=OFF; fi
+# The tests need more packages, so a first build goes without them. It is quickest a folder at a time.
+if [[ -f build/release/CMakeCache.txt ]]; then
+  build release
+else
+  build release -DRULEVEIL_TESTS=OFF -DCMAKE_UNITY_BUILD=ON
+fi
 
 cat <<EOF
 

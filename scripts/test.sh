@@ -5,5 +5,5 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
 install_packages "${test_packages[@]}"
-build release-tests -DRULEVEIL_TESTS=ON -DRULEVEIL_PYTHON=ON
+build release-tests -DRULEVEIL_TESTS=ON -DCMAKE_UNITY_BUILD=OFF -DRULEVEIL_PYTHON=ON
 ctest --preset release --parallel "${JOBS:-$(nproc)}" "$@"

@@ -12,6 +12,8 @@ if(RULEVEIL_SANITIZE)
        UBSAN_OPTIONS=exitcode=99:print_stacktrace=1)
 endif()
 
+# The test files of a layer reuse their helpers' names.
+set(CMAKE_UNITY_BUILD OFF)
 # Unoptimised tests compile in a third of the time.
 add_compile_options(-O0)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)

@@ -12,7 +12,7 @@
 namespace ruleveil::confidential {
 namespace {
 
-constexpr SealedFormat format{"owner key"};
+constexpr SealedFormat owner_key_format{"owner key"};
 
 using Buffer = std::unique_ptr<BIO, decltype(&BIO_free)>;
 using Certificate = std::unique_ptr<X509, decltype(&X509_free)>;
@@ -66,7 +66,7 @@ Identity Identity::generate() {
 }
 
 Identity Identity::read(const std::string& path) {
-  std::string pem = read_sealed(Communicator(), path, format);
+  std::string pem = read_sealed(Communicator(), path, owner_key_format);
   const Certificate certificate = certificate_in(pem);
   const Key key = key_in(pem);
   if (!certificate || !key || X509_check_private_key(certificate.get(), key.get()) != 1) {
@@ -75,7 +75,7 @@ Identity Identity::read(const std::string& path) {
   return Identity(std::move(pem));
 }
 
-void Identity::write(const std::string& path) const { write_sealed(Communicator(), path, format, pem_); }
+void Identity::write(const std::string& path) const { write_sealed(Communicator(), path, owner_key_format, pem_); }
 
 std::string Identity::fingerprint() const { return fingerprint_of(certificate_in(pem_).get()); }
 

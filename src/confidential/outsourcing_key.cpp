@@ -9,7 +9,7 @@
 namespace ruleveil::confidential {
 namespace {
 
-constexpr SealedFormat format{"outsourcing key"};
+constexpr SealedFormat outsourcing_key_format{"outsourcing key"};
 
 constexpr Count most_rows = Count{1} << 40;  // so that no sum of counts overflows
 
@@ -83,7 +83,7 @@ Count OutsourcingKey::fewest_look_alikes() const {
 }
 
 OutsourcingKey read_outsourcing_key(const Communicator& ranks, const std::string& path) {
-  const std::string payload = read_sealed(ranks, path, format);
+  const std::string payload = read_sealed(ranks, path, outsourcing_key_format);
   ByteReader reader(payload, path);
   OutsourcingKey key{.group_size = reader.get<Count>(),
                      .fake_length = reader.get<Count>(),
@@ -112,7 +112,7 @@ void write_outsourcing_key(const Communicator& ranks, const std::string& path, c
     writer.put(batch.number).put(batch.path).put(batch.real_rows).put(batch.real_counts);
     writer.put(batch.fakes.noise).put(batch.fakes.block).put(batch.probe_counts);
   }
-  write_sealed(ranks, path, format, writer.bytes());
+  write_sealed(ranks, path, outsourcing_key_format, writer.bytes());
 }
 
 }  // namespace ruleveil::confidential

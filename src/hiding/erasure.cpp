@@ -100,7 +100,7 @@ void ErasureBaseline::add_open_secret(const RulePattern& secret, std::uint32_t p
   }
   for (Item other = 0; other < dictionary_.size(); ++other) {
     const auto is_apart = [&](Item item) {
-      return item != other && !(is_cell(item, columns) && columns.of_item[item] == columns.of_item[other]);
+      return item != other && (!is_cell(item, columns) || columns.of_item[item] != columns.of_item[other]);
     };
     if (std::ranges::all_of(named, is_apart)) ties_.push_back({named, {other}});
   }

@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "core/spelling.hpp"
+#include "io/text/records.hpp"
 #include "ruleveil/error.hpp"
 
 namespace ruleveil {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
+using text::nowhere;
 constexpr std::string_view digits = "0123456789";
 constexpr std::string_view weka_arrow = " ==> ";
 

@@ -123,7 +123,8 @@ void resolve(const WrittenRule& rule, const ItemFinder& finder, std::vector<Rule
   std::size_t rules = 1;
   for (const Side* side : {&antecedent, &consequent}) {
     for (const Itemset& values : side->columns) {
-      if ((rules *= values.size()) <= most_rules_of_line) continue;
+      rules *= values.size();
+      if (rules <= most_rules_of_line) continue;
       throw input_error(
           fmt::format("the columns' values make over {} rules; --bin the columns that have many", most_rules_of_line));
     }

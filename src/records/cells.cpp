@@ -12,13 +12,13 @@
 namespace ruleveil::records {
 namespace {
 
-constexpr Count rows_per_task = 4096;
+constexpr Count cell_rows_per_task = 4096;
 
 template <class Cell>
 std::uint64_t digest_of_cells(const Communicator& ranks, Count rows, std::size_t width, const Cell& cell_at) {
   const Count first_row = ranks.sum_before(rows);
   std::vector<std::uint64_t> sums(thread_count());
-  parallel_blocks(rows, rows_per_task, [&](Count begin, Count end, int thread) {
+  parallel_blocks(rows, cell_rows_per_task, [&](Count begin, Count end, int thread) {
     for (Count row = begin; row < end; ++row) {
       std::uint64_t hash = first_row + row;
       for (std::size_t column = 0; column < width; ++column) {

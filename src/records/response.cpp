@@ -14,7 +14,7 @@ namespace ruleveil::records {
 namespace {
 
 constexpr Item missing = std::numeric_limits<Item>::max();
-constexpr Count rows_per_task = 1024;
+constexpr Count responses_per_task = 1024;
 
 }  // namespace
 
@@ -77,13 +77,13 @@ void ResponseModel::redraw_cells(ItemSpan row, SecureRandom& random, Itemset& re
 
 Partition ResponseModel::randomized(const SecretKey& key) const {
   const Partition& rows = data_.rows;
-  std::vector<Partition> blocks(rows.size() / rows_per_task + 1);
-  parallel_blocks(rows.size(), rows_per_task, [&](Count begin, Count end, int) {
+  std::vector<Partition> blocks(rows.size() / responses_per_task + 1);
+  parallel_blocks(rows.size(), responses_per_task, [&](Count begin, Count end, int) {
     for (Count row = begin; row < end; ++row) {
       SecureRandom random(key, rows.first_row + row);
       Itemset released;
       data_.is_table() ? redraw_cells(rows[row], random, released) : flip_basket(rows[row], random, released);
-      blocks[begin / rows_per_task].append(released);
+      blocks[begin / responses_per_task].append(released);
     }
   });
   Partition release{.first_row = rows.first_row, .total_rows = rows.total_rows};

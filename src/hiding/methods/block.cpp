@@ -158,7 +158,7 @@ HidingPlan blocked_release(const Draft& draft) {
   return plan;
 }
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_block(Runtime& runtime, const HidingProblem& problem) {
   const std::string mode = tuned_choice(problem.request, "mode", {"confidence", "support", "antecedent", "alternate"});
   check_data(problem.data);
   Draft draft(runtime.ranks, problem);
@@ -184,7 +184,8 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
 }  // namespace
 
 HidingMethod block_method() {
-  return {"block", "marks cells as unknown, among as many decoys", {.freeze = true}, {"mode"}, plan, PlanKind::rebuilt};
+  return {"block",          "marks cells as unknown, among as many decoys", {.freeze = true}, {"mode"}, plan_block,
+          PlanKind::rebuilt};
 }
 
 }  // namespace ruleveil

@@ -8,7 +8,7 @@ namespace {
 
 using namespace classic;
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_border(Runtime& runtime, const HidingProblem& problem) {
   require_removals(problem);
   return hide_itemsets(runtime.ranks, problem, [&](const Borders& borders) {
     return HidingPlan{weighted_border_edits(runtime.ranks, problem, borders)};
@@ -22,7 +22,7 @@ HidingMethod border_method() {
           "removes what weighs least on the border of the kept itemsets",
           {.edits = true, .freeze = true},
           {},
-          plan};
+          plan_border};
 }
 
 }  // namespace ruleveil

@@ -6,7 +6,7 @@
 namespace ruleveil {
 namespace {
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_dsr(Runtime& runtime, const HidingProblem& problem) {
   require_removals(problem);
   return {finished_with_dsr(runtime.ranks, problem, {})};
 }
@@ -14,7 +14,8 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
 }  // namespace
 
 HidingMethod dsr_method() {
-  return {"dsr", "removes each rule's right side from its shortest rows", {.edits = true, .freeze = true}, {}, plan};
+  return {
+      "dsr", "removes each rule's right side from its shortest rows", {.edits = true, .freeze = true}, {}, plan_dsr};
 }
 
 }  // namespace ruleveil

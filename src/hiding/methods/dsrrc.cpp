@@ -35,7 +35,7 @@ void hide_cluster(Draft& draft, Secrets open) {
   RowQueue(draft, ranking).edit_until(edit, [&] { return open.empty(); });
 }
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_dsrrc(Runtime& runtime, const HidingProblem& problem) {
   require_removals(problem);
   if (tuned_choice(problem.request, "consequents", {"single", "any"}) == "single" &&
       std::ranges::any_of(problem.secrets,
@@ -52,7 +52,7 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
 }  // namespace
 
 HidingMethod dsrrc_method() {
-  return {"dsrrc", "dsr on clusters of rules with the same right side", {.edits = true}, {"consequents"}, plan};
+  return {"dsrrc", "dsr on clusters of rules with the same right side", {.edits = true}, {"consequents"}, plan_dsrrc};
 }
 
 }  // namespace ruleveil

@@ -155,7 +155,7 @@ HidingPlan fewest_losses(const Communicator& ranks, const HidingProblem& problem
   return {best->edits, std::nullopt, account};
 }
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_exact(Runtime& runtime, const HidingProblem& problem) {
   require_removals(problem);
   return hide_itemsets(runtime.ranks, problem,
                        [&](const Borders& borders) { return fewest_losses(runtime.ranks, problem, borders); });
@@ -168,7 +168,7 @@ HidingMethod exact_method() {
           "an integer programme: the fewest border itemsets lost, then the fewest deletions",
           {.edits = true, .freeze = true, .effort = true},
           {},
-          plan};
+          plan_exact};
 }
 
 }  // namespace ruleveil

@@ -44,7 +44,7 @@ HidingPlan fewest_rows(const Communicator& ranks, const HidingProblem& problem, 
   return plan;
 }
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_exact_rows(Runtime& runtime, const HidingProblem& problem) {
   require_removals(problem);
   return hide_itemsets(runtime.ranks, problem,
                        [&](const Borders& borders) { return fewest_rows(runtime.ranks, problem, borders); });
@@ -57,7 +57,7 @@ HidingMethod exact_rows_method() {
           "an integer programme: the fewest rows changed",
           {.edits = true, .freeze = true, .effort = true},
           {},
-          plan};
+          plan_exact_rows};
 }
 
 }  // namespace ruleveil

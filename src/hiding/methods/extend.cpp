@@ -188,7 +188,7 @@ HidingPlan extension(const Communicator& ranks, const HidingProblem& problem, co
   return plan;
 }
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_extend(Runtime& runtime, const HidingProblem& problem) {
   require_added_rows(problem);
   return hide_itemsets(runtime.ranks, problem,
                        [&](const Borders& borders) { return extension(runtime.ranks, problem, borders); });
@@ -201,7 +201,7 @@ HidingMethod extend_method() {
           "an integer programme: adds synthetic rows until the rules are too rare",
           {.edits = true, .effort = true, .min_count = false},
           {},
-          plan,
+          plan_extend,
           PlanKind::rebuilt};
 }
 

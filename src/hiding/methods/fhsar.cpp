@@ -50,7 +50,7 @@ RowKey by_weight(Count rules, std::size_t length) {
   return {Count(length) - bits, -(rules << (62 - bits))};
 }
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_fhsar(Runtime& runtime, const HidingProblem& problem) {
   require_removals(problem);
   Draft draft(runtime.ranks, problem);
   for (Secrets open = draft.holding(); !open.empty(); open = draft.holding()) {
@@ -70,8 +70,11 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
 }  // namespace
 
 HidingMethod fhsar_method() {
-  return {
-      "fhsar", "removes the item that most rules share, from short rows", {.edits = true, .freeze = true}, {}, plan};
+  return {"fhsar",
+          "removes the item that most rules share, from short rows",
+          {.edits = true, .freeze = true},
+          {},
+          plan_fhsar};
 }
 
 }  // namespace ruleveil

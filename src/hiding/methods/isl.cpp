@@ -8,7 +8,7 @@ namespace {
 
 using namespace classic;
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_isl(Runtime& runtime, const HidingProblem& problem) {
   require_additions(problem);
   Draft draft(runtime.ranks, problem);
   for (const Secret* secret : draft.holding()) {
@@ -24,8 +24,11 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
 }  // namespace
 
 HidingMethod isl_method() {
-  return {
-      "isl", "adds each rule's left side to rows that hold neither side", {.edits = true, .freeze = true}, {}, plan};
+  return {"isl",
+          "adds each rule's left side to rows that hold neither side",
+          {.edits = true, .freeze = true},
+          {},
+          plan_isl};
 }
 
 }  // namespace ruleveil

@@ -7,7 +7,7 @@ namespace {
 
 using namespace classic;
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_isl_dsr(Runtime& runtime, const HidingProblem& problem) {
   require_additions_and_removals(problem);
   Draft draft(runtime.ranks, problem);
   std::vector<Secrets> each_alone;
@@ -19,7 +19,11 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
 }  // namespace
 
 HidingMethod isl_dsr_method() {
-  return {"isl-dsr", "isl for the rules that it can hide, dsr for the rest", {.edits = true, .freeze = true}, {}, plan};
+  return {"isl-dsr",
+          "isl for the rules that it can hide, dsr for the rest",
+          {.edits = true, .freeze = true},
+          {},
+          plan_isl_dsr};
 }
 
 }  // namespace ruleveil

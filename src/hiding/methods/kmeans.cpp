@@ -6,7 +6,7 @@ namespace {
 
 using namespace classic;
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_kmeans(Runtime& runtime, const HidingProblem& problem) {
   return hide_in_groups(runtime.ranks, problem, [](const std::vector<Point>& points, Count count, Random random) {
     return kmeans_centres(points, count, random);
   });
@@ -15,7 +15,7 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
 }  // namespace
 
 HidingMethod kmeans_method() {
-  return {"kmeans", "isl-dsr on rules grouped by k-means", {.edits = true, .freeze = true}, {"groups"}, plan};
+  return {"kmeans", "isl-dsr on rules grouped by k-means", {.edits = true, .freeze = true}, {"groups"}, plan_kmeans};
 }
 
 }  // namespace ruleveil

@@ -30,7 +30,7 @@ DeletionRule max_min_rule(const std::vector<Count>& counts, const Exposure& over
   };
 }
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_max_min(Runtime& runtime, const HidingProblem& problem) {
   require_removals(problem);
   return hide_itemsets(runtime.ranks, problem, [&](const Borders& borders) -> HidingPlan {
     std::vector<SensitiveSet> sets = borders.sensitive;
@@ -43,8 +43,11 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
 }  // namespace
 
 HidingMethod max_min_method() {
-  return {
-      "max-min", "removes the item whose weakest border set is strongest", {.edits = true, .freeze = true}, {}, plan};
+  return {"max-min",
+          "removes the item whose weakest border set is strongest",
+          {.edits = true, .freeze = true},
+          {},
+          plan_max_min};
 }
 
 }  // namespace ruleveil

@@ -31,7 +31,7 @@ struct Aim {
   Secrets targets;  // the rules with those consequents
 };
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_mdsrrc(Runtime& runtime, const HidingProblem& problem) {
   require_removals(problem);
   Draft draft(runtime.ranks, problem);
   for (Secrets open = draft.holding(); !open.empty(); open = draft.holding()) {
@@ -50,8 +50,11 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
 }  // namespace
 
 HidingMethod mdsrrc_method() {
-  return {
-      "mdsrrc", "removes the item in the most right sides, from the most sensitive rows", {.edits = true}, {}, plan};
+  return {"mdsrrc",
+          "removes the item in the most right sides, from the most sensitive rows",
+          {.edits = true},
+          {},
+          plan_mdsrrc};
 }
 
 }  // namespace ruleveil

@@ -43,7 +43,7 @@ HidingPlan reconstruction(const Communicator& ranks, const HidingProblem& proble
   return plan;
 }
 
-HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
+HidingPlan plan_reconstruct(Runtime& runtime, const HidingProblem& problem) {
   return hide_itemsets(runtime.ranks, problem,
                        [&](const Borders& borders) { return reconstruction(runtime.ranks, problem, borders); });
 }
@@ -51,7 +51,8 @@ HidingPlan plan(Runtime& runtime, const HidingProblem& problem) {
 }  // namespace
 
 HidingMethod reconstruct_method() {
-  return {"reconstruct", "makes a synthetic database from the itemsets that are kept", {}, {}, plan, PlanKind::rebuilt};
+  return {"reconstruct",    "makes a synthetic database from the itemsets that are kept", {}, {}, plan_reconstruct,
+          PlanKind::rebuilt};
 }
 
 }  // namespace ruleveil

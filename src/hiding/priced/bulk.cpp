@@ -9,7 +9,7 @@
 namespace ruleveil::priced {
 namespace {
 
-constexpr Count block_rows = 1 << 12;
+constexpr Count bidding_block_rows = 1 << 12;
 constexpr double share_of_round = 0.6;
 constexpr int most_halvings = 6;
 constexpr double trace_of_share = 1e-6;  // for secrets and items that the plan does not use
@@ -173,7 +173,7 @@ std::optional<BulkDecoder::Bid> BulkDecoder::bid_of(const EditedRows& edited, Co
 BulkDecoder::Bids BulkDecoder::sorted_bids(const EditedRows& edited) const {
   const std::vector<Count>& rows = holders_.rows();
   std::vector<Bids> by_thread(thread_count(), Bids(lots_.size() * strata_));
-  parallel_blocks(Count(rows.size()), block_rows, [&](Count begin, Count end, int thread) {
+  parallel_blocks(Count(rows.size()), bidding_block_rows, [&](Count begin, Count end, int thread) {
     Scratch scratch;
     for (Count place = begin; place < end; ++place) {
       if (const auto bid = bid_of(edited, rows[place], scratch)) by_thread[thread][bid->lot].push_back(*bid);
@@ -215,7 +215,7 @@ std::vector<Count> BulkDecoder::shift_of(const Communicator& ranks, const Edited
                                          const std::vector<Bid>& bids) const {
   std::vector<Count> total(planned_shift_.size());
   std::vector<std::vector<Count>> shifts(thread_count(), total);
-  parallel_blocks(Count(bids.size()), block_rows, [&](Count begin, Count end, int thread) {
+  parallel_blocks(Count(bids.size()), bidding_block_rows, [&](Count begin, Count end, int thread) {
     Scratch scratch;
     for (const Bid& bid : std::span(bids).subspan(begin, end - begin)) {
       scratch.find_effect(ledger_.effects, scratch.make_key(policy_.keys, edited, bid.row), bid.change);
@@ -243,7 +243,7 @@ bool BulkDecoder::pay_round(const Communicator& ranks, EditedRows& edited, std::
       full_[entry] = true;
     }
     if (!fits) continue;
-    parallel_blocks(Count(bids.size()), block_rows, [&](Count begin, Count end, int) {
+    parallel_blocks(Count(bids.size()), bidding_block_rows, [&](Count begin, Count end, int) {
       for (const Bid& bid : std::span(bids).subspan(begin, end - begin)) bid.change.apply_to(edited.edit(bid.row));
     });
     std::ranges::transform(counts, shift, counts.begin(), std::plus<>());

@@ -6,15 +6,15 @@
 namespace ruleveil::priced {
 namespace {
 
-constexpr double least_progress = 0.02;   // an edit that hides less is among the first to be undone
-constexpr double repair_smoothings = 10;  // how far from its threshold a rule may be
-constexpr double rounding = 1e-4;         // of a sum of credits
+constexpr double least_useful_progress = 0.02;  // an edit that hides less is among the first to be undone
+constexpr double repair_smoothings = 10;        // how far from its threshold a rule may be
+constexpr double rounding = 1e-4;               // of a sum of credits
 constexpr int tournament_size = 24;
-constexpr Count work_of_glance = 10;
+constexpr Count work_of_look = 10;
 
 // Undoing is the edit in reverse.
 double rank_of_undoing(const Candidate& candidate) {
-  return -Quote{-candidate.quote.price, std::max(-candidate.quote.progress, least_progress)}.price_of_progress();
+  return -Quote{-candidate.quote.price, std::max(-candidate.quote.progress, least_useful_progress)}.price_of_progress();
 }
 
 }  // namespace
@@ -91,7 +91,7 @@ void Moves::copy_edits(SecretId secret, const Plan& guide) {
   StepGraph& graph = state_.graph;
   const ItemSpan whole = ledger_.whole_of(secret);
   const std::uint64_t signature = signature_of(whole);
-  state_.charge(work_of_glance * guide.size());
+  state_.charge(work_of_look * guide.size());
   for (Count place = 0; place < guide.size(); ++place) {
     const ItemSpan key = guide[place];
     const auto is_of_secret = [&](Item item) { return contains(whole, item); };

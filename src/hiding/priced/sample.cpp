@@ -11,7 +11,7 @@
 namespace ruleveil::priced {
 namespace {
 
-constexpr Count block_rows = 1 << 13;
+constexpr Count sampling_block_rows = 1 << 13;
 
 }  // namespace
 
@@ -27,19 +27,20 @@ SecretHolders::SecretHolders(const Ledger& ledger, const Partition& rows) {
     named.resize(std::max<std::size_t>(named.size(), item + 1));
     named[item] = 1;
   }
-  rows_ = parallel_collect<Count>(rows.size(), block_rows, [&](Count begin, Count end, std::vector<Count>& holders) {
-    Itemset items;
-    std::vector<Entry> found;
-    for (Count row = begin; row < end; ++row) {
-      items.clear();
-      found.clear();
-      for (const Item item : rows[row]) {
-        if (item < named.size() && named[item] != 0) items.push_back(item);
-      }
-      if (items.size() > 1) trie_.find_within(items, found);
-      if (!found.empty()) holders.push_back(row);
-    }
-  });
+  rows_ = parallel_collect<Count>(rows.size(), sampling_block_rows,
+                                  [&](Count begin, Count end, std::vector<Count>& holders) {
+                                    Itemset items;
+                                    std::vector<Entry> found;
+                                    for (Count row = begin; row < end; ++row) {
+                                      items.clear();
+                                      found.clear();
+                                      for (const Item item : rows[row]) {
+                                        if (item < named.size() && named[item] != 0) items.push_back(item);
+                                      }
+                                      if (items.size() > 1) trie_.find_within(items, found);
+                                      if (!found.empty()) holders.push_back(row);
+                                    }
+                                  });
 }
 
 void SecretHolders::find_within(ItemSpan row, std::vector<std::uint32_t>& secrets) const {
@@ -86,10 +87,10 @@ RowWeights sample_rows(const EditedRows& edited, const SecretHolders& holders, c
   const Count background = 1 + 2 * rows.total_rows / pool_rows;
   RowWeights weights;
   resize_on_huge_pages(weights, rows.size());
-  parallel_blocks(rows.size(), block_rows, [&](Count begin, Count end, int) {
+  parallel_blocks(rows.size(), sampling_block_rows, [&](Count begin, Count end, int) {
     for (Count row = begin; row < end; ++row) weights[row] = weight(row, background);
   });
-  parallel_blocks(Count(holders.rows().size()), block_rows, [&](Count begin, Count end, int) {
+  parallel_blocks(Count(holders.rows().size()), sampling_block_rows, [&](Count begin, Count end, int) {
     std::vector<std::uint32_t> secrets;
     for (const Count row : std::span(holders.rows()).subspan(begin, end - begin)) {
       holders.find_within(edited[row], secrets);

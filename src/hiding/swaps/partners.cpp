@@ -8,7 +8,7 @@ namespace ruleveil::swaps {
 namespace {
 
 constexpr Count work_of_partner = 70;  // in the units of a search's budget
-constexpr Count work_of_item = 20;
+constexpr Count work_of_comparison = 20;
 constexpr Count strangers = 64;  // rows that are tried from anywhere in the group
 constexpr Count strangers_if_desperate = 1024;
 constexpr std::size_t cells_of_choice = 6;  // partners that are found for each that is kept
@@ -37,7 +37,7 @@ void PartnerFinder::try_partner(RowId partner) {
   if (contains_all(state_.row(partner), shunned_)) return;
   Swap swap{row, partner, gains ? other : item, gains ? item : other, goal};
   if (std::ranges::count(found_, partner, &Swap::partner) > 0 || !state_.allows(swap)) return;
-  state_.add_work(work_of_item * std::ssize(state_.row(partner)));
+  state_.add_work(work_of_comparison * std::ssize(state_.row(partner)));
   swap.unlikeness = unlikeness_of(partner);
   if (cells_ != nullptr || swap.unlikeness <= 1 || is_desperate_) found_.push_back(swap);
 }

@@ -72,7 +72,9 @@ bool SwapDecoder::decode(Terms terms) {
       } else if (const std::optional<Swap> swap = choose(goal, resorts[goal])) {
         state_.apply(*swap);
         rows += double(space_.weight);
-      } else if ((resorts[goal] = Resort(resorts[goal] + 1)) == none_left) {
+      } else {
+        resorts[goal] = Resort(resorts[goal] + 1);
+        if (resorts[goal] != none_left) continue;
         stuck_on_ = goal;
         if (!terms_.goes_on_if_stuck) return false;
       }

@@ -10,7 +10,6 @@
 namespace ruleveil::text {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 constexpr std::size_t longest_unit = 6;
 constexpr std::size_t least_noisy_decimals = 9;

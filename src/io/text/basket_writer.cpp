@@ -12,7 +12,6 @@
 namespace ruleveil::text {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
 constexpr Count items_a_batch = 1 << 16;
 
 bool fits_dat(const std::string& name) {

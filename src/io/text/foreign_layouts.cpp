@@ -11,8 +11,6 @@
 namespace ruleveil::text {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
 bool holds_only(std::string_view text, std::string_view bytes) { return text.find_first_not_of(bytes) == nowhere; }
 
 // `1 -1 2 3 -1 -2`, perhaps with a utility after it.

@@ -13,7 +13,7 @@
 namespace ruleveil::text {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\n";
+constexpr std::string_view json_blanks = " \t\r\n";
 constexpr std::string_view joints = " \t\r\n,:";
 constexpr std::size_t most_fields = 1000;
 
@@ -56,9 +56,9 @@ std::string name_of_key(std::string_view key) {
 bool is_json(std::string_view text) { return nlohmann::json::accept(text); }
 
 void cut_json(std::string_view text, Record& record) {
-  text = after_any(text, blanks);
+  text = after_any(text, json_blanks);
   if (text[0] != '{') return record.cells.push_back(cell_of(take_value(text)));
-  for (text = after_any(text.substr(1), blanks); text[0] != '}';) {
+  for (text = after_any(text.substr(1), json_blanks); text[0] != '}';) {
     record.keys.push_back(take_value(text));
     record.cells.push_back(cell_of(take_value(text)));
   }
@@ -131,7 +131,7 @@ void append_json(const Record& record, const std::vector<std::optional<std::stri
     rest.remove_prefix(value.data() + value.size() - rest.data());
     if (values[column]) {
       text += *values[column];
-    } else if (after_any(rest, blanks).starts_with(',')) {
+    } else if (after_any(rest, json_blanks).starts_with(',')) {
       rest = after_any(rest, joints);
     } else {
       text.erase(text.find_last_not_of(joints) + 1);

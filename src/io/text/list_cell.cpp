@@ -6,8 +6,6 @@
 namespace ruleveil::text {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
 struct Brackets {
   std::string_view open;
   std::string_view close;

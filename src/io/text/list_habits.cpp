@@ -12,8 +12,6 @@
 namespace ruleveil::text {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
 using Values = std::vector<std::string>;
 
 // The values of one column, or with no_column of all the cells that hold items.

@@ -11,15 +11,13 @@
 namespace ruleveil::text {
 namespace {
 
-using Kind = LineChange::Kind;
-
 constexpr int most_donor_draws = 8;
 
 // A line of the edited order.
 struct Draft {
   LineChange change;  // its text is that of the original line, or of the order's line that a new one is made from
   Line line;
-  bool is_new() const { return change.kind != Kind::replace; }
+  bool is_new() const { return change.kind != LineChange::Kind::replace; }
 };
 
 bool have_like_signs(const CarriedColumns& carried, const Line& one, const Line& other) {
@@ -68,8 +66,8 @@ Draft new_line(const OrderEditor& editor, const OrderLine& first, const Line& ho
 // then goes next to a line of its item, if the file is grouped so, and otherwise anywhere.
 void place_new_line(const OrderEditor& editor, const std::vector<Draft>& earlier, Count first_line, Random& random,
                     LineChange& change) {
-  const bool leads = earlier.empty() || earlier.back().change.kind == Kind::add_before;
-  change.kind = leads ? Kind::add_before : Kind::add_after;
+  const bool leads = earlier.empty() || earlier.back().change.kind == LineChange::Kind::add_before;
+  change.kind = leads ? LineChange::Kind::add_before : LineChange::Kind::add_after;
   if (!editor.scattered) {
     change.line = leads ? first_line : earlier.back().change.line;
   } else if (!editor.origin.shape.grouped_by_item) {
@@ -118,7 +116,7 @@ void write_drafts(const OrderEditor& editor, const Transaction& before, std::vec
 
 Draft kept_line(const OrderLine& original, const Line& line) {
   Draft draft;
-  draft.change = {original.line, Kind::replace, original.text};
+  draft.change = {original.line, LineChange::Kind::replace, original.text};
   draft.line = line;
   return draft;
 }
@@ -186,7 +184,7 @@ std::vector<LineChange> OrderEditor::edit(Count order, const std::vector<OrderLi
   for (const OrderLine& line : lines) {
     const bool stays =
         std::binary_search(changes.begin(), changes.begin() + Count(drafts.size()), LineChange{line.line});
-    if (!stays) changes.push_back({line.line, Kind::remove});
+    if (!stays) changes.push_back({line.line, LineChange::Kind::remove});
   }
   return changes;
 }

@@ -11,8 +11,6 @@
 namespace ruleveil::text {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
 char escaped_letter(char letter) {
   switch (letter) {
     case 'n': return '\n';

@@ -10,6 +10,8 @@
 
 namespace ruleveil::text {
 
+inline constexpr auto nowhere = std::string_view::npos;
+
 enum class Quoting {
   none,
   doubled,      // CSV: "7"" pan", perhaps over several lines

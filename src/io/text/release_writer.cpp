@@ -79,20 +79,19 @@ class BlockWriter {
   }
 
   void write_order_line() {
-    using Kind = LineChange::Kind;
     const std::span<const LineChange> changes = with_key(release_.lines, &LineChange::line, walker_.row());
-    const auto has = [&](Kind kind) { return std::ranges::count(changes, kind, &LineChange::kind); };
-    const bool stays = has(Kind::replace) + has(Kind::remove) == 0;
-    Count lines_left = Count(changes.size()) - has(Kind::remove) + Count(stays);
-    const auto write_changed = [&](Kind kind) {
+    const auto has = [&](LineChange::Kind kind) { return std::ranges::count(changes, kind, &LineChange::kind); };
+    const bool stays = has(LineChange::Kind::replace) + has(LineChange::Kind::remove) == 0;
+    Count lines_left = Count(changes.size()) - has(LineChange::Kind::remove) + Count(stays);
+    const auto write_changed = [&](LineChange::Kind kind) {
       for (const LineChange& change : changes) {
         if (change.kind == kind) write_line(first_record(change.text, shape_.dialect), --lines_left > 0);
       }
     };
-    write_changed(Kind::add_before);
+    write_changed(LineChange::Kind::add_before);
     if (stays) write_line(walker_.record(), --lines_left > 0);
-    write_changed(Kind::replace);
-    write_changed(Kind::add_after);
+    write_changed(LineChange::Kind::replace);
+    write_changed(LineChange::Kind::add_after);
   }
 
   void write_line(const Record& record, bool more_follows) {

@@ -12,7 +12,6 @@
 namespace ruleveil::text {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
 constexpr Count head_bytes = 1 << 15;
 
 std::optional<Layout> named_layout(const TextFile& file, const ReadOptions& options) {

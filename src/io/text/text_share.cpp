@@ -12,7 +12,6 @@
 namespace ruleveil::text {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
 constexpr Count usual_piece_bytes = 1 << 18;
 constexpr Count largest_piece_bytes = 1 << 23;
 constexpr Count usual_piece_count = 1 << 16;

@@ -12,8 +12,6 @@
 namespace ruleveil::text {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
 constexpr std::string_view no_break_space = "\xc2\xa0";
 
 // With the words that spreadsheets write in German and French.
