@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 namespace ruleveil::cli {
 namespace {
@@ -49,6 +50,12 @@ bool is_overridden(std::string_view key, const GivenValues& typed) {
     return (key == first && typed.contains(second)) || (key == second && typed.contains(first));
   };
   return rivals("min-support", "min-count") || rivals("header", "no-header");
+}
+
+// One more filter, or one more column to leave out, must not bring back what the job keeps from the release. A command
+// that may read a release takes its columns as typed, since the job's are gone by then.
+bool adds_up(const Command& command, std::string_view key) {
+  return key == "where" || key == "freeze" || (key == "ignore" && find_option(command, "after-hide") == nullptr);
 }
 
 // `keep` is a probability to `randomize`, and a file of rules to the other commands. At the top of a job file, each
@@ -96,8 +103,15 @@ void add_job_file(const std::string& path, const Command& command, const std::ve
                   GivenValues& values) {
   const toml::table job = parse_job(path);
   const GivenValues typed = values;
+  std::set<std::string> given_by_file;
   const auto add = [&](const Option& option, const toml::node& node) {
-    if (!is_overridden(key_of(option), typed)) values.try_emplace(key_of(option), values_of(node, option));
+    const std::string key = key_of(option);
+    if (is_overridden(key, typed) || !given_by_file.insert(key).second) return;
+    const std::vector<std::string> listed = values_of(node, option);
+    const auto [entry, is_new] = values.try_emplace(key, listed);
+    if (is_new || !adds_up(command, key)) return;
+    std::ranges::copy_if(listed, std::back_inserter(entry->second),
+                         [&](const std::string& value) { return std::ranges::count(typed.at(key), value) == 0; });
   };
   if (const toml::table* table = job[table_name(command.name)].as_table()) {
     for (const auto& [key, node] : *table) {

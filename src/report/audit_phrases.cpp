@@ -51,6 +51,9 @@ std::string verdict_sentence(const AuditReport& report) {
     sentences.push_back(fmt::format("Passed: {}, and no mark was found on the edited rows.",
                                     erases ? "every secret is erased" : "no secret holds"));
   }
+  if (const auto files = std::ssize(report.judged.releases); files > 1) {
+    sentences.push_back(fmt::format("The {} were checked alone and together.", counted(files, "file")));
+  }
   if (erases) return fmt::format("{}", fmt::join(sentences, " "));
   if (verdict.held == 0) sentences.emplace_back("No secret holds in the data, so check the thresholds.");
   const auto suspects = Count(lines_where(report.audit, [](const auto& rule) { return rule.is_singled_out(); }).size());
@@ -119,8 +122,7 @@ std::vector<std::string> advice_on(const AuditReport& report, Secrets secrets) {
       hidden_where(&AuditedRule::shows_in_halves),
       "the rule lies so near the thresholds that a part of the rows shows it. Hide it deeper, with a larger --margin.");
   add_for(hidden_where([](const AuditedRule& rule) { return rule.is_singled_out(Suspicion::depth); }),
-          "few other rules lie at the same depth. Give each secret a depth of its own, as `hide` does by default; a "
-          "larger --margin moves them among more neighbours.");
+          "few other rules lie at the same depth. A larger --margin moves it among more neighbours.");
   add_for(hidden_where([](const AuditedRule& rule) { return rule.is_singled_out(Suspicion::short_rows); }),
           "short rows lack the rule unusually often. Spread its edits over rows of all lengths.");
   add_for(hidden_where([](const AuditedRule& rule) { return rule.is_singled_out(Suspicion::dent); }),

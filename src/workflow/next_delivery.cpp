@@ -57,7 +57,14 @@ void require_hidden_runs(const Communicator& ranks, Deliveries deliveries, const
        find_exposed_runs(ranks, new_rows.dictionary, deliveries, criteria, erasure, Runs::ending_with_last))
     lines.insert(lines.end(), run.lines.begin(), run.lines.end());
   std::ranges::sort(lines);
-  if (!lines.empty()) throw too_few_rows_error(new_rows.rows.total_rows, lines);
+  if (lines.empty()) return;
+  if (erasure == nullptr) throw too_few_rows_error(new_rows.rows.total_rows, lines);
+  throw hiding_error(fmt::format(
+      "together with what was sent, the secrets on {} would not be erased, so nothing was published. Two things that "
+      "both "
+      "became commoner, or both rarer, go together over the months, and swaps cannot undo that. Give --edits remove, "
+      "which lowers their totals, or wait for more rows",
+      line_list(lines)));
 }
 
 }  // namespace

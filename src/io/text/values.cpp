@@ -9,6 +9,8 @@
 
 #include "core/spelling.hpp"
 
+#include "io/text/records.hpp"
+
 namespace ruleveil::text {
 namespace {
 
