@@ -62,7 +62,7 @@ void require_hidden_runs(const Communicator& ranks, Deliveries deliveries, const
   throw hiding_error(fmt::format(
       "together with what was sent, the secrets on {} would not be erased, so nothing was published. Two things that "
       "both "
-      "became commoner, or both rarer, go together over the months, and swaps cannot undo that. Give --edits remove, "
+      "became commoner go together over the months, and swaps cannot undo that. Give --edits remove, "
       "which lowers their totals, or wait for more rows",
       line_list(lines)));
 }

@@ -182,3 +182,18 @@ def test_baskets_of_only_the_two_items_give_the_tie_up_too(tmp_path):
     shop.hide("--erase")
     assert shop.release().count(["milk", "tea"]) < 90
     assert abs(Baskets(shop.release()).association("tea", "milk")) <= 2
+
+
+def test_two_new_products_need_removals_to_stay_erased_over_the_months(tmp_path):
+    def without_tea(row):
+        return [item for item in row if item not in ("tea", "milk")] or ["eggs"]
+
+    first = [row if number % 8 == 0 else without_tea(row) for number, row in enumerate(baskets(3000))]
+    shop = Shop(tmp_path, first, "{tea} => {milk}\n")
+    shop.hide("--erase")
+    (tmp_path / "release.dat").rename(tmp_path / "first.dat")
+    shop = Shop(tmp_path, first + baskets(1000, 2), "{tea} => {milk}\n")
+    assert "--edits remove" in shop.hide("--erase", "--sent", "first.dat", status=1).stderr
+    shop.hide("--erase", "--sent", "first.dat", "--edits", "remove")
+    assert abs(Baskets(shop.release()).association("tea", "milk")) <= 2
+    assert abs(Baskets(shop.release()[3000:]).association("tea", "milk")) <= 2

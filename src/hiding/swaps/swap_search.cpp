@@ -9,7 +9,7 @@
 
 #include "hiding/lines.hpp"
 #include "hiding/priced/clashes.hpp"
-#include "hiding/swaps/shuffle.hpp"
+#include "hiding/swaps/random_edits.hpp"
 #include "hiding/swaps/swap_islands.hpp"
 
 // The search goes in rounds. Each counts exactly what is still owed, and pays it in a pool of rows or, while the debts
@@ -19,6 +19,8 @@ namespace {
 
 constexpr int most_rounds = 48;
 constexpr int most_stalls = 4;
+constexpr int most_thinnings = 40;
+constexpr double share_of_thinning = 0.05;
 constexpr double least_gain = 0.1;   // of the debt, in a round that has not stalled
 constexpr double near_enough = 0.1;  // to a tie's drawn place, in standard errors
 constexpr Count most_items_of_pool = 4'000'000;
@@ -57,12 +59,26 @@ class Rounds {
   }
 
   HidingPlan run(Breeding breed) {
-    const double share_of_time = may_give_up_ ? time_before_replacing : 1;
     if (targets_ && !targets_->items_to_shuffle().empty()) {
       rows_.edit_in_pools(pools_, problem_.private_key, [&](const RowPool& pool, std::uint64_t key) {
         return shuffle_items(pool, policy_, targets_->items_to_shuffle(), key);
       });
     }
+    Debts debts = pay_debts(breed);
+    for (int pass = 0; pass < most_thinnings && debts.is_sound && thin_overgrown_ties(pass); ++pass)
+      debts = pay_debts(breed);
+    if (!debts.is_sound) throw failure();
+    const auto is_kept = [&](priced::TrackedRule rule) {
+      return ledger_.stated.holds({rows_.counts()[rule.whole], rows_.counts()[rule.antecedent]});
+    };
+    if (!std::ranges::all_of(ledger_.kept, is_kept))
+      throw priced::broken_keeps_error(problem_, ledger_, rows_.counts());
+    return {.edits = rows_.all_edits(problem_.edits == EditKinds::swap), .account = account()};
+  }
+
+ private:
+  Debts pay_debts(Breeding breed) {
+    const double share_of_time = may_give_up_ ? time_before_replacing : 1;
     Debts debts = count_debts();
     bool pays_in_bulk = pools_ > 1;
     for (int round = 0, stalls = 0; round < most_rounds && !debts.is_settled && stalls < most_stalls; ++round) {
@@ -84,16 +100,23 @@ class Rounds {
         debts = count_debts();
       }
     }
-    if (!debts.is_sound) throw failure();
-    const auto is_kept = [&](priced::TrackedRule rule) {
-      return ledger_.stated.holds({rows_.counts()[rule.whole], rows_.counts()[rule.antecedent]});
-    };
-    if (!std::ranges::all_of(ledger_.kept, is_kept))
-      throw priced::broken_keeps_error(problem_, ledger_, rows_.counts());
-    return {.edits = rows_.all_edits(problem_.edits == EditKinds::swap), .account = account()};
+    return debts;
   }
 
- private:
+  // Only lower totals can erase such a tie. False if there is none, or if nothing may be removed.
+  bool thin_overgrown_ties(int pass) {
+    Itemset items;
+    for (const std::size_t tie : targets_ ? targets_->overgrown_ties() : std::span<const std::size_t>()) {
+      items = united(items, problem_.erasure->ties()[tie].whole());
+    }
+    std::erase_if(items, [&](Item item) { return !policy_.may_edit(item) || !policy_.is_removed(item); });
+    if (items.empty()) return false;
+    rows_.edit_in_pools(pools_, hash_with(~problem_.private_key, pass), [&](const RowPool& pool, std::uint64_t key) {
+      return thin_items(pool, policy_, items, share_of_thinning, key);
+    });
+    return true;
+  }
+
   // A ledger that takes much of the time limit leaves too little for a second search.
   void between_steps() {
     control_.offer_checkpoint();

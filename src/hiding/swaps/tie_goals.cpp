@@ -47,6 +47,11 @@ void set_weights(const TieCounts& counts, std::size_t tie, TieGoal& goal) {
   goal.of_second /= total;
 }
 
+bool are_commoner(const TieCounts::Cell& now, const TieCounts::Cell& in_run) {
+  const double share = double(now.rows) / double(std::max<Count>(1, in_run.rows));
+  return double(now.first) > share * double(in_run.first) && double(now.second) > share * double(in_run.second);
+}
+
 // A stratum with ten times the rows that chance gives must lose nine in ten, and one with twice as many only half.
 // No basket is empty, so those with no other item cannot show their tie. They go with the strongest stratum.
 std::vector<float> hazards_of(const TieCounts& counts, std::size_t tie) {
@@ -131,6 +136,7 @@ std::vector<TieGoal> TieTargets::goals_for(const TieCounts& counts, const priced
   const ItemsetIndex entries(ledger.itemsets);
   const auto entry_of = [&](const Itemset& items) { return Entry(entries.find(items).value()); };
   std::vector<TieGoal> goals;
+  overgrown_.clear();
   for (std::size_t tie = 0; tie < bounds_.size(); ++tie) {
     const Rule& sides = erasure_.ties()[tie];
     const Association now = counts.association(tie);
@@ -149,7 +155,10 @@ std::vector<TieGoal> TieTargets::goals_for(const TieCounts& counts, const priced
       const Association association = run.association(tie);
       const double least = std::max(goal.least, -bounds_[tie] * association.error - association.excess);
       const double most = std::min(goal.most, bounds_[tie] * association.error - association.excess);
-      if (most - least < least_width_in_rows) continue;
+      if (most - least < least_width_in_rows) {
+        if (most < goal.most && are_commoner(counts.total(tie), run.total(tie))) overgrown_.push_back(tie);
+        continue;
+      }
       goal.least = least;
       goal.most = most;
     }

@@ -39,6 +39,9 @@ class TieTargets {
 
   // For rows with these counts. It also narrows the bounds of a family that has too many outliers.
   std::vector<TieGoal> goals_for(const TieCounts& counts, const priced::Ledger& ledger);
+  // The ties whose sides have both become so much commoner than in what was sent that they go together over the
+  // months, however these rows pair them. As of the last goals.
+  const std::vector<std::size_t>& overgrown_ties() const { return overgrown_; }
   // Asks only for the bounds from now on, since the drawn places may not be reachable together.
   void forget_places() { places_.assign(places_.size(), std::nullopt); }
 
@@ -51,6 +54,7 @@ class TieTargets {
   ItemsetTable itemsets_;
   Count rows_to_edit_ = 0;
   Itemset shuffled_;
+  std::vector<std::size_t> overgrown_;
   std::vector<TieCounts> sent_runs_;  // of the last release that was sent, of the last two, and so on
   std::vector<double> bounds_;        // by tie, in standard errors
   std::vector<std::optional<double>> places_;

@@ -1,4 +1,4 @@
-#include "hiding/swaps/shuffle.hpp"
+#include "hiding/swaps/random_edits.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -86,6 +86,19 @@ std::vector<Edit> shuffle_items(const RowPool& pool, const SwapPolicy& policy, I
   Shuffler shuffler(pool, policy, key);
   for (const Item item : items) shuffler.shuffle(item);
   return shuffler.edits();
+}
+
+std::vector<Edit> thin_items(const RowPool& pool, const SwapPolicy& policy, ItemSpan items, double share,
+                             std::uint64_t key) {
+  EditedRows rows(pool.rows);
+  Random random({key});
+  for (RowId row = 0; row < pool.size(); ++row) {
+    for (const Item item : items) {
+      if (policy.allows(rows[row], rows[row], item, no_item) && random.chance(share))
+        exchange_items(rows.edit(row), item, no_item);
+    }
+  }
+  return edits_of(pool, rows.edits());
 }
 
 }  // namespace ruleveil::swaps
