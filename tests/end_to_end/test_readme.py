@@ -92,9 +92,11 @@ def test_the_walk_through_on_order_lines(tmp_path):
     assert sales(tmp_path / "erased.csv") == sales(ROOT / "inputs/order-lines.csv")
     assert share_of_kettles_with_descaler(tmp_path / "erased.csv") < 0.4
 
-    assert (tmp_path / "release-2.csv").read_text().startswith((tmp_path / "release.csv").read_text())
-    assert len({line["Invoice"] for line in table(tmp_path / "release-2.csv")}) == 1200
-    assert share_of_kettles_with_descaler(tmp_path / "release-2.csv") < 0.6
+    for name, share in [("release", 0.6), ("erased", 0.4)]:
+        second = tmp_path / f"{name}-2.csv"
+        assert second.read_text().startswith((tmp_path / f"{name}.csv").read_text())
+        assert len({line["Invoice"] for line in table(second)}) == 1200
+        assert share_of_kettles_with_descaler(second) < share
 
 
 def test_the_walk_through_on_a_survey(tmp_path):
