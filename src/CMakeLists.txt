@@ -17,7 +17,8 @@ function(add_layer name)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
   if(CMAKE_UNITY_BUILD)
-    target_compile_options(ruleveil_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    # These warnings would be of one file's names meeting another's.
+    target_compile_options(ruleveil_${name} PRIVATE -Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   endif()
   if(NOT RULEVEIL_SANITIZE)
     # The layers also go into shared objects. Nothing replaces their functions there, so these may still be inlined.

@@ -30,7 +30,9 @@ Command hide_command() {
               {repeatable({"--sent", "FILE",
                            "A release that has gone out, whose rows stay as they are; name each, the oldest first",
                            texts_into(job->sent)}),
-               flag("--only-new", "Write only the rows that were not sent", job->only_new)}));
+               flag("--only-new", "Write only the rows that were not sent", job->only_new),
+               flag("--stop-erasing", "Go on without --erase although the secrets are erased in what was sent",
+                    job->stop_erasing)}));
   command.add(search_options(*job));
   command.add(grouped(
       "Search",

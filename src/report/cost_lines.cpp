@@ -20,7 +20,7 @@ void add_rule_lines(const Verdict& verdict, Lines& lines) {
         {"Unavoidable", grouped_digits(tally.unavoidable), "bound to fall with the secrets, whatever the method"});
   } else {
     lines.push_back({"Counted apart", grouped_digits(tally.sensitive),
-                     fmt::format("rules over all of a secret's items, which are expected to change; {} still hold",
+                     fmt::format("rules that have all of a secret's items, which are expected to change; {} still hold",
                                  grouped_digits(tally.sensitive_left))});
   }
   lines.push_back({"Ghost", grouped_digits(tally.ghost), "newly holding: in the release, but not in the data"});

@@ -61,8 +61,7 @@ void require_hidden_runs(const Communicator& ranks, Deliveries deliveries, const
   if (erasure == nullptr) throw too_few_rows_error(new_rows.rows.total_rows, lines);
   throw hiding_error(fmt::format(
       "together with what was sent, the secrets on {} would not be erased, so nothing was published. Two things that "
-      "both "
-      "became commoner go together over the months, and swaps cannot undo that. Give --edits remove, "
+      "both became commoner go together over the months, and swaps cannot undo that. Give --edits remove, "
       "which lowers their totals, or wait for more rows",
       line_list(lines)));
 }
@@ -81,6 +80,11 @@ HidingReport hide_new_rows(Runtime& runtime, const HideJob& job, JobInputs& inpu
   runtime.begin_phase("mine");
   const Baseline whole(runtime, data, criteria_of(job, inputs.request));
   check_rules_hold(runtime, job, whole);
+  if (!job.request.erase && !job.stop_erasing && sent.look_erased(whole.criteria())) {
+    throw input_error(
+        "the secrets are erased in what was sent, and new rows that are only hidden would bring their ties back; give "
+        "--erase again, or --stop-erasing if the thresholds are enough");
+  }
   require_nothing_out(ranks, job, data.dictionary, sent.deliveries(), whole);
   NewRowSearch search(runtime, data, whole, sent, cut);
   const Criteria& criteria = search.criteria();
@@ -104,9 +108,9 @@ HidingReport hide_new_rows(Runtime& runtime, const HideJob& job, JobInputs& inpu
   report.trial.verdict.has_depths = criteria.depth_key.has_value();
   for (const StagedFile* file : files) labels.judge(file->temporary_path(), new_rows, report.trial.verdict);
   report.trial.account.notes.push_back(fmt::format(
-      "the figures are of all {} deliveries together. This one edits {} of its {}, and no secret shows in any run of "
+      "the figures are of all the deliveries together. This one edits {} of its {}, and no secret shows in any run of "
       "deliveries that ends with it",
-      job.sent.size() + 1, grouped_digits(checked.changes.rows_changed), counted(new_rows.rows.total_rows, "new row")));
+      grouped_digits(checked.changes.rows_changed), counted(new_rows.rows.total_rows, "new row")));
   return report;
 }
 

@@ -5,7 +5,9 @@
 #include <numeric>
 
 #include "core/random.hpp"
+#include "hiding/erasure.hpp"
 #include "hiding/row_changes.hpp"
+#include "parallel/rows.hpp"
 
 namespace ruleveil {
 
@@ -87,6 +89,36 @@ Deliveries SentReleases::deliveries() const {
   Deliveries all;
   for (const Partition& rows : deliveries_) all.push_back(&rows);
   return all;
+}
+
+bool SentReleases::look_erased(Criteria criteria) const {
+  constexpr std::size_t telling_secrets = 8;
+  constexpr double strong_errors = 2 * erased_within;
+  const Communicator& ranks = runtime_.ranks;
+  const Database& data = data_.database;
+  bool has_gained = false;
+  for (Count row = 0; row < data.rows.size(); ++row)
+    has_gained = has_gained || (is_sent_[row] && !contains_all(data.rows[row], rows_[row]));
+  if (!ranks.any(has_gained)) return false;
+
+  Database truth{data.dictionary, {}, data.columns};
+  Partition as_sent;
+  for (Count row = 0; row < data.rows.size(); ++row) {
+    if (!is_sent_[row]) continue;
+    truth.rows.append(data.rows[row]);
+    as_sent.append(rows_[row]);
+  }
+  number_rows(ranks, truth.rows);
+  std::erase_if(criteria.secrets, [](const RulePattern& secret) { return secret.named.whole().empty(); });
+  if (criteria.secrets.size() > telling_secrets) criteria.secrets.resize(telling_secrets);
+  const ErasureBaseline erasure(ranks, truth, criteria);
+  const std::vector<double> in_errors = erasure.count_in(ranks, as_sent).in_errors();
+  bool was_strong = false;
+  for (std::size_t tie = 0; tie < in_errors.size(); ++tie)
+    was_strong = was_strong || std::abs(erasure.in_data(tie)) > strong_errors;
+  return was_strong && std::ranges::all_of(erasure.families(), [&](const TieFamily& family) {
+           return erasure.exposed_ties(family, in_errors).empty();
+         });
 }
 
 JobInputs SentReleases::cut_new_rows(const JobInputs& inputs) {

@@ -22,6 +22,9 @@ class SentReleases {
   // if no row was edited.
   std::optional<std::uint64_t> lasting_key() const { return lasting_key_; }
 
+  // Whether they seem to have been made with --erase: items have moved, and no strong tie of a secret is left.
+  bool look_erased(Criteria criteria) const;
+
   // The inputs as if the data had only the rows that were not sent.
   JobInputs cut_new_rows(const JobInputs& inputs);
   // The data with its sent rows as they were sent, and these in place of the rows that were cut.

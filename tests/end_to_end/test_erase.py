@@ -197,3 +197,13 @@ def test_two_new_products_need_removals_to_stay_erased_over_the_months(tmp_path)
     shop.hide("--erase", "--sent", "first.dat", "--edits", "remove")
     assert abs(Baskets(shop.release()).association("tea", "milk")) <= 2
     assert abs(Baskets(shop.release()[3000:]).association("tea", "milk")) <= 2
+
+
+def test_a_delivery_after_an_erased_one_must_say_whether_it_erases(tmp_path):
+    Shop(tmp_path, baskets(900), "{tea} => {milk}\n").hide("--erase")
+    (tmp_path / "release.dat").rename(tmp_path / "first.dat")
+    shop = Shop(tmp_path, baskets(900) + baskets(400, 2), "{tea} => {milk}\n")
+    assert "give --erase again" in shop.hide("--sent", "first.dat", status=2).stderr
+    assert not (tmp_path / "release.dat").exists()
+    shop.hide("--sent", "first.dat", "--stop-erasing")
+    shop.hide("--sent", "first.dat", "--erase")
