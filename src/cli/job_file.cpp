@@ -110,8 +110,10 @@ void add_job_file(const std::string& path, const Command& command, const std::ve
     const std::vector<std::string> listed = values_of(node, option);
     const auto [entry, is_new] = values.try_emplace(key, listed);
     if (is_new || !adds_up(command, key)) return;
-    std::ranges::copy_if(listed, std::back_inserter(entry->second),
-                         [&](const std::string& value) { return std::ranges::count(typed.at(key), value) == 0; });
+    // The file's come first, since a typed comparison may rely on the rows that they leave out.
+    entry->second = listed;
+    std::ranges::copy_if(typed.at(key), std::back_inserter(entry->second),
+                         [&](const std::string& value) { return std::ranges::count(listed, value) == 0; });
   };
   if (const toml::table* table = job[table_name(command.name)].as_table()) {
     for (const auto& [key, node] : *table) {

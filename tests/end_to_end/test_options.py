@@ -26,9 +26,9 @@ def test_the_command_line_replaces_a_job_files_rival_option(shop):
 
 
 def test_typed_filters_and_ignored_columns_add_to_a_job_files(shop):
-    (shop.folder / "data.csv").write_text("a,b,c,d\n" + "x,1,p,u\nx,2,q,u\ny,1,p,v\nx,1,q,v\n" * 5)
+    (shop.folder / "data.csv").write_text("a,b,c,d\n" + "x,1,p,u\nx,2,q,u\ny,none,p,v\nx,1,q,v\n" * 5)
     (shop.folder / "job.toml").write_text('layout = "table"\nwhere = "a=x"\nignore = "c"\n')
-    typed = ["--where", "b=1", "--ignore", "d"]
+    typed = ["--where", "b<2", "--ignore", "d"]
     run("convert", "data.csv", "--config", "job.toml", *typed, "-o", "out.dat", cwd=shop.folder)
     assert (shop.folder / "out.dat").read_text() == "a=x b=1\n" * 10
 
