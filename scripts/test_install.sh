@@ -74,7 +74,7 @@ check_manual_and_completion() {
 test_package() {
   local prefix=/usr
   cpack --config "$checkout/build/release/CPackConfig.cmake" >/dev/null
-  dpkg-deb --field ruleveil_*.deb Depends | grep -q 'libhdf5-openmpi.*openmpi-bin\|openmpi-bin.*libhdf5-openmpi'
+  dpkg-deb --field ruleveil_*.deb Depends | grep -q 'libopenmpi.*openmpi-bin\|openmpi-bin.*libopenmpi'
   if may_install; then
     echo "The package, installed with apt"
     installed_here=true

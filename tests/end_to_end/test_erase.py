@@ -207,3 +207,12 @@ def test_a_delivery_after_an_erased_one_must_say_whether_it_erases(tmp_path):
     assert not (tmp_path / "release.dat").exists()
     shop.hide("--sent", "first.dat", "--stop-erasing")
     shop.hide("--sent", "first.dat", "--erase")
+
+
+def test_erasing_by_removal_shares_the_loss_between_the_two_sides(tmp_path):
+    shop = Shop(tmp_path, baskets(1500), "{tea} => {milk}\n")
+    shop.hide("--erase", "--edits", "remove")
+    before, after = totals(shop.rows), totals(shop.release())
+    tea, milk = (before[item] - after[item] for item in ("tea", "milk"))
+    assert 0.6 < tea / milk < 1.6
+    assert after["milk"] > before["milk"] / 2

@@ -16,7 +16,8 @@ from samples import SHOP, SHOP_RULES
 
 # The search would take hours.
 ENDLESS = """
-import sys, types, ruleveil, samples
+import signal, sys, types, ruleveil, samples
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job inherits it as ignored
 sys.modules["ipykernel"] = types.ModuleType("ipykernel")
 job = dict(rules=samples.SHOP_RULES, threads=1, **samples.THRESHOLDS)
 try:

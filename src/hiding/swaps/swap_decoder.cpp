@@ -24,6 +24,16 @@ std::size_t random_stride(std::size_t size, Random& random) {
   return stride;
 }
 
+// Without swaps, a tie that always gave up the same item would lose nearly all of it, since what chance gives falls
+// with that item's total. So the rows share the loss among the tie's items.
+bool shares_losses(const SwapSpace& space) { return !space.ties.empty() && space.problem.edits != EditKinds::swap; }
+
+Item loss_of(const SwapSpace& space, RowId row, ItemSpan whole) {
+  const std::uint64_t key = hash_with(space.problem.private_key, space.pool.numbers[row]);
+  return std::ranges::max(whole, {},
+                          [&](Item item) { return std::pair(space.policy.may_edit(item), hash_with(key, item)); });
+}
+
 }  // namespace
 
 Count burden_of(const SwapSpace& space, const Swap& swap) { return 1 + space.settings.likeness * swap.unlikeness; }
@@ -84,7 +94,8 @@ bool SwapDecoder::decode(Terms terms) {
 
 Itemset SwapDecoder::items_for(GoalId goal, Resort resort) {
   const SwapPolicy& policy = space_.policy;
-  const Item favourite = terms_.favourites.empty() ? no_item : terms_.favourites[secret_of(space_, goal)];
+  const Item favourite =
+      terms_.favourites.empty() || shares_losses(space_) ? no_item : terms_.favourites[secret_of(space_, goal)];
   Itemset items;
   for (const Item item : space_.ledger[state_.whole_of(goal)]) {
     if (!policy.may_edit(item) || (resort == favourite_swaps && favourite != no_item && item != favourite)) continue;
@@ -176,6 +187,10 @@ void SwapDecoder::list_single_edits(const Opening& opening) {
 bool SwapDecoder::weigh_opening(const Opening& opening, Resort resort, Choice& choice) {
   const priced::SearchSettings& settings = space_.settings;
   const bool is_swap = space_.policy.is_swapped(opening.item) && resort != single_rows;
+  if (resort == favourite_swaps && shares_losses(space_) && state_.rows_owed(opening.goal) > 0 &&
+      opening.item != loss_of(space_, opening.row, space_.ledger[state_.whole_of(opening.goal)])) {
+    return false;
+  }
   const Count first_work = state_.work();
   if (!is_swap) list_single_edits(opening);
   const Count most = is_hurried_                           ? 2

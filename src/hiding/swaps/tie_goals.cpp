@@ -175,6 +175,11 @@ std::vector<TieGoal> TieTargets::goals_for(const TieCounts& counts, const priced
       goal.least = std::max(goal.least, std::min(wanted - width / 2, goal.most - width));
       goal.most = goal.least + width;
     }
+    // Other edits change the totals and so the weights. A long way is gone by halves, or it would be overshot.
+    if (const double miss = goal.miss(0); problem_.edits != EditKinds::swap && std::abs(miss) > 1) {
+      goal.least += miss * goal.error / 2;
+      goal.most += miss * goal.error / 2;
+    }
     goals.push_back(std::move(goal));
   }
   return goals;
