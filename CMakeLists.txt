@@ -31,7 +31,6 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 12)
   # Without this, fmt/core.h no longer declares fmt::format.
   target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 endif()
-find_package(hwy CONFIG REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)

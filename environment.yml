@@ -17,7 +17,6 @@ dependencies:
   - tomlplusplus
   - nlohmann_json
   - fmt
-  - libhwy
   - coin-or-cbc
   - libsodium
   - gmp

@@ -1,8 +1,9 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-# Libraries from environment modules or conda are then found without LD_LIBRARY_PATH.
-set_target_properties(ruleveil_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# Libraries from environment modules or conda are then found without LD_LIBRARY_PATH. The built program gets the
+# same list of folders: CMake would otherwise pad it with an empty entry, which stands for the current folder.
+set_target_properties(ruleveil_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS ruleveil_program)
 
 # ruleveil::ruleveil is the solver layer, with the layers below it.
@@ -39,5 +40,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
 # For the scaling study, and for building against the library.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-matplotlib, pkg-config, libopenmpi-dev, libboost-mpi-dev, libfmt-dev, \
-libhwy-dev, coinor-libcbc-dev, libsodium-dev")
+coinor-libcbc-dev, libsodium-dev")
 include(CPack)

@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 build_packages=(
   g++ cmake ninja-build pkg-config openmpi-bin libopenmpi-dev libboost-mpi-dev libboost-serialization-dev
-  libhdf5-openmpi-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libhwy-dev coinor-libcbc-dev
+  libhdf5-openmpi-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev coinor-libcbc-dev
   libsodium-dev libgmp-dev libssl-dev zlib1g-dev libicu-dev
 )
 # shellcheck disable=SC2034  # used by the scripts that source this one

@@ -49,7 +49,7 @@ add_layer(parallel USES core LIBRARIES Boost::mpi MPI::MPI_CXX)
 add_layer(io USES parallel
           LIBRARIES ${hdf5_archives} HDF5::HDF5 MPI::MPI_CXX ZLIB::ZLIB ICU::uc Boost::headers nlohmann_json::nlohmann_json
                     OpenSSL::Crypto)
-add_layer(mining USES parallel LIBRARIES hwy::hwy)
+add_layer(mining USES parallel)
 add_layer(synthetic USES parallel)
 add_layer(search USES parallel)
 add_layer(hiding USES mining search LIBRARIES ${cbc_archives} PkgConfig::cbc)
@@ -63,8 +63,6 @@ add_layer(records USES io mining LIBRARIES PkgConfig::sodium ICU::i18n ICU::uc B
 add_layer(report USES audit selection confidential LIBRARIES nlohmann_json::nlohmann_json)
 add_layer(workflow USES report records synthetic)
 add_layer(cli USES workflow LIBRARIES CLI11::CLI11 tomlplusplus::tomlplusplus)
-# Highway has this file include itself.
-set_source_files_properties(mining/bitsets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(cli/parser.cpp report/json.cpp
                             PROPERTIES COMPILE_DEFINITIONS RULEVEIL_VERSION="${PROJECT_VERSION}")
 

@@ -2,109 +2,91 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
+#include <functional>
 
-// Highway includes this file once for each instruction set.
-#define HWY_WANT_AVX3_DL
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "mining/bitsets.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
-HWY_BEFORE_NAMESPACE();
-namespace ruleveil::HWY_NAMESPACE {
-
-namespace simd = hwy::HWY_NAMESPACE;
-using Words = simd::CappedTag<Word, 8>;
-
-HWY_INLINE simd::Vec<Words> bits_in_lanes(simd::Vec<Words> words) {
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_AVX3_DL
-  return simd::PopulationCount(words);
-#else
-  // Without an instruction for it, counting bytes and summing them is the shorter way.
-  return simd::SumsOf8(simd::PopulationCount(simd::BitCast(simd::Repartition<std::uint8_t, Words>(), words)));
-#endif
-}
-
-Count count_common_kernel(const Word* first, const Word* second, Count words) {
-  const Words tag;
-  auto total = simd::Zero(tag);
-  for (Count place = 0; place < words; place += Count(simd::Lanes(tag))) {
-    const auto common = simd::And(simd::LoadU(tag, first + place), simd::LoadU(tag, second + place));
-    total = simd::Add(total, bits_in_lanes(common));
-  }
-  return Count(simd::GetLane(simd::SumOfLanes(tag, total)));
-}
-
-void intersect_kernel(const Word* first, const Word* second, Count words, Word* common) {
-  const Words tag;
-  for (Count place = 0; place < words; place += Count(simd::Lanes(tag))) {
-    simd::StoreU(simd::And(simd::LoadU(tag, first + place), simd::LoadU(tag, second + place)), tag, common + place);
-  }
-}
-
-void intersect_earlier_kernel(WeightedBitsets bitsets, Count pivot, Count least, Count too_many, Count* counts,
-                              Word* kept) {
-  const Words tag;
-  const Word* own = bitsets.bits + pivot * bitsets.words;
-  for (Count earlier = 0; earlier < pivot; ++earlier) {
-    const Word* other = bitsets.bits + earlier * bitsets.words;
-    auto total = simd::Zero(tag);
-    for (Count place = 0; place < bitsets.words; place += Count(simd::Lanes(tag))) {
-      const auto common = simd::And(simd::LoadU(tag, own + place), simd::LoadU(tag, other + place));
-      simd::StoreU(common, tag, kept + place);
-      total = simd::Add(total, simd::Shl(bits_in_lanes(common), simd::LoadU(tag, bitsets.shifts + place)));
-    }
-    const auto count = Count(simd::GetLane(simd::SumOfLanes(tag, total)));
-    counts[earlier] = count;
-    kept += bitsets.words & -Count((count >= least) & (count < too_many));
-  }
-}
-
-// A number's place is the count of smaller ones. For short lists that beats sorting, whose branches are mispredicted.
-void sort_distinct_kernel(const std::uint32_t* numbers, std::size_t size, std::uint32_t* sorted) {
-  constexpr std::size_t longest = 256;
-  if (size > longest) return std::sort(sorted, std::copy_n(numbers, size, sorted));
-  const simd::CappedTag<std::int32_t, sort_overrun> tag;
-  const auto* values = reinterpret_cast<const std::int32_t*>(numbers);
-  std::array<std::int32_t, longest> places;
-  for (std::size_t first = 0; first < size; first += simd::Lanes(tag)) {
-    const auto some = simd::LoadU(tag, values + first);
-    auto smaller = simd::Zero(tag);
-    for (std::size_t other = 0; other < size; ++other) {
-      smaller = simd::Sub(smaller, simd::VecFromMask(tag, simd::Lt(simd::Set(tag, values[other]), some)));
-    }
-    simd::StoreU(smaller, tag, &places[first]);
-  }
-  for (std::size_t index = 0; index < size; ++index) sorted[places[index]] = numbers[index];
-}
-
-}  // namespace ruleveil::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
 namespace ruleveil {
+namespace {
 
-HWY_EXPORT(count_common_kernel);
-HWY_EXPORT(intersect_kernel);
-HWY_EXPORT(intersect_earlier_kernel);
-HWY_EXPORT(sort_distinct_kernel);
+// The loops work on whole vectors of the widest kind, so that the compiler needs no code for a remainder.
+constexpr Count lanes = words_for(1);
+
+// Each of these has its own copy of the loop, compiled for more instructions than the rest of the program.
+#ifdef __x86_64__
+template <class Loop>
+[[gnu::target("avx512vpopcntdq"), gnu::flatten]] auto with_avx512(const Loop& loop) {
+  return loop();
+}
+
+template <class Loop>
+[[gnu::target("avx2,bmi2"), gnu::flatten]] auto with_avx2(const Loop& loop) {
+  return loop();
+}
+#endif
+
+template <class Loop>
+auto with_best_instructions(const Loop& loop) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512vpopcntdq")) return with_avx512(loop);
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return with_avx2(loop);
+#endif
+  return loop();
+}
+
+Count intersect_and_count(const Word* first, const Word* second, const Word* shifts, Count words,
+                          Word* __restrict common) {
+  Word rows = 0;
+  for (Count place = 0; place < (words & -lanes); ++place) {
+    common[place] = first[place] & second[place];
+    rows += Word(std::popcount(common[place])) << shifts[place];
+  }
+  return Count(rows);
+}
+
+}  // namespace
 
 Count count_common(const Word* first, const Word* second, Count words) {
-  return HWY_DYNAMIC_DISPATCH(count_common_kernel)(first, second, words);
+  return with_best_instructions([=] {
+    Count bits = 0;
+    for (Count place = 0; place < (words & -lanes); ++place) bits += std::popcount(first[place] & second[place]);
+    return bits;
+  });
 }
 
 void intersect(const Word* first, const Word* second, Count words, Word* common) {
-  HWY_DYNAMIC_DISPATCH(intersect_kernel)(first, second, words, common);
+  with_best_instructions([=] { std::transform(first, first + words, second, common, std::bit_and<>()); });
 }
 
 void intersect_earlier(const WeightedBitsets& bitsets, Count pivot, Count least, Count too_many, Count* counts,
                        Word* kept) {
-  HWY_DYNAMIC_DISPATCH(intersect_earlier_kernel)(bitsets, pivot, least, too_many, counts, kept);
+  with_best_instructions([=] {
+    const auto [bits, shifts, words] = bitsets;
+    Word* next = kept;
+    for (Count earlier = 0; earlier < pivot; ++earlier) {
+      const Count count = intersect_and_count(bits + pivot * words, bits + earlier * words, shifts, words, next);
+      counts[earlier] = count;
+      next += words & -Count((count >= least) & (count < too_many));
+    }
+  });
 }
 
+// A number's place is the count of smaller ones. For short lists that beats sorting, whose branches are mispredicted.
 void sort_distinct(std::span<const std::uint32_t> numbers, std::uint32_t* sorted) {
-  HWY_DYNAMIC_DISPATCH(sort_distinct_kernel)(numbers.data(), numbers.size(), sorted);
+  constexpr std::size_t longest = 256;
+  using Lanes = std::int32_t __attribute__((vector_size(sort_overrun * sizeof(std::int32_t))));
+  if (numbers.size() > longest) return std::sort(sorted, std::ranges::copy(numbers, sorted).out);
+  with_best_instructions([=] {
+    std::array<std::int32_t, longest> places;
+    for (std::size_t first = 0; first < numbers.size(); first += sort_overrun) {
+      Lanes some;
+      std::memcpy(&some, &numbers[first], sizeof some);
+      Lanes smaller{};
+      for (const std::uint32_t other : numbers) smaller -= std::int32_t(other) < some;
+      std::memcpy(&places[first], &smaller, sizeof smaller);
+    }
+    for (std::size_t index = 0; index < numbers.size(); ++index) sorted[places[index]] = numbers[index];
+  });
 }
 
 }  // namespace ruleveil
-#endif

@@ -34,6 +34,6 @@ void intersect_earlier(const WeightedBitsets& bitsets, Count pivot, Count least,
 
 // Writes distinct numbers below 2^31 in ascending order. It may read so many numbers past their end.
 void sort_distinct(std::span<const std::uint32_t> numbers, std::uint32_t* sorted);
-constexpr std::size_t sort_overrun = 16;
+constexpr std::size_t sort_overrun = 8;
 
 }  // namespace ruleveil

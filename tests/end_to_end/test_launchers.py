@@ -17,6 +17,12 @@ def test_a_question_never_starts_mpi(question):
     assert run(*question, ranks=3).stdout == answer
 
 
+def test_no_library_is_loaded_from_the_current_folder(tmp_path):
+    for name in ["libz.so.1", "libstdc++.so.6"]:
+        (tmp_path / name).write_text("not a library")
+    assert run("--version", cwd=tmp_path).stdout.startswith("ruleveil")
+
+
 def test_a_mistake_in_the_line_is_told_once():
     assert run("mine", "--nonsense", ranks=3, status=2).stderr.count("--nonsense") == 1
 
