@@ -11,6 +11,7 @@
 #include "io/staged_file.hpp"
 #include "io/working_file.hpp"
 #include "parallel/launcher.hpp"
+#include "parallel/memory.hpp"
 #include "parallel/world.hpp"
 #include "workflow/checkpoint.hpp"
 
@@ -86,6 +87,7 @@ ExitStatus run_program(int argument_count, const char* const* arguments) {
 
 int main(int argument_count, char** arguments) {
   using namespace ruleveil;
+  reuse_freed_memory();
   listen_for_stop_signal();
   remove_working_files_on_signals();
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then a write error like any other

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <span>
 #include <sstream>
 
 namespace ruleveil::cli {
@@ -21,6 +22,11 @@ CLI::App* add_command(CLI::App& program, const Command& command) {
                  : known.front();
   }
   return parent->add_subcommand(name, command.summary)->footer("Example:\n  " + command.example);
+}
+
+bool may_be_named(const Command& command, std::span<const char* const> arguments) {
+  const std::string last_word = command.name.substr(command.name.find(' ') + 1);
+  return std::ranges::find(arguments, last_word) != arguments.end();
 }
 
 // The help of `hide` is long, so it starts with the few options that most people need, and ends with the published
@@ -79,6 +85,8 @@ CommandLine parse_command_line(const std::vector<Command>& commands, int argumen
   std::map<std::pair<const Command*, std::string>, CLI::Option*> options;
   for (const Command& command : commands) {
     apps[&command] = add_command(program, command);
+    // Adding the options of every command would take a tenth of a short run.
+    if (!may_be_named(command, std::span(arguments, argument_count))) continue;
     for (const Option& option : in_order_of_help(command))
       options[{&command, option.names}] = add_option(*apps[&command], option);
   }

@@ -47,6 +47,17 @@ void tally(const Prefixes& prefixes, std::span<Count> counts) {
 
 void tally(const Prefixes& prefixes, Count least, Count* counts, std::vector<Code>& reached) {
   reached.clear();
+  // Watching for the least count costs more than a look at every count afterwards, unless few are touched.
+  if (prefixes.words > prefixes.code) {
+    tally(prefixes, {counts, prefixes.code});
+    reached.resize(prefixes.code);
+    std::size_t size = 0;
+    for (Code code = 0; code < prefixes.code; ++code) {
+      reached[size] = code;
+      size += counts[code] >= least;
+    }
+    return reached.resize(size);
+  }
   for_each_prefix(prefixes, [&reached, least, counts, end = prefixes.code](Count weight, const Code* code) {
     for (; *code != end; ++code) {
       const Count count = counts[*code] += weight;
@@ -55,6 +66,7 @@ void tally(const Prefixes& prefixes, Count least, Count* counts, std::vector<Cod
       }
     }
   });
+  std::ranges::sort(reached);
 }
 
 void clear_tally(const Prefixes& prefixes, Count* counts) {

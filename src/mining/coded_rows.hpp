@@ -41,7 +41,7 @@ struct Prefixes {
 
 // Sets the count of each lower code to the weight of the prefixes that hold it.
 void tally(const Prefixes& prefixes, std::span<Count> counts);
-// The same for counts that are zero already, listing the codes that reach `least`. It never looks at the others.
+// The same for counts that are zero already, listing in order the codes that reach `least`.
 void tally(const Prefixes& prefixes, Count least, Count* counts, std::vector<Code>& reached);
 // Sets those counts to zero again.
 void clear_tally(const Prefixes& prefixes, Count* counts);

@@ -101,7 +101,6 @@ std::span<const Code> DepthFirst::project(const Prefixes& prefixes, Level& level
 
 inline void DepthFirst::enter_rows(const Node& parent, const Prefixes& prefixes, std::size_t level) {
   tally(prefixes, goal_.min_count, counts_.data(), frequent_);
-  std::ranges::sort(frequent_);
   enter(parent, prefixes.code, counts_.data(), level_at(level).node);
   clear_tally(prefixes, counts_.data());
 }

@@ -54,6 +54,14 @@ TEST_CASE("items are numbered by name, numbers by value") {
   CHECK(typed_pattern({{{0, 2}, {3}}, false, true}, dictionary) == R"({9, "a, b"} => {tea, *})");
 }
 
+TEST_CASE("names are in order past their first bytes, and by unsigned bytes") {
+  const std::vector<std::string> ordered = {"123456780",  "123456789",  "1000000000", "tea", "tea bags",
+                                            "tea bags 1", "tea bags 2", "tz",         "tëa"};
+  const Dictionary dictionary({ordered.rbegin(), ordered.rend()});
+  CHECK(dictionary.names() == ordered);
+  for (Item item = 0; item < ordered.size(); ++item) CHECK(dictionary.find(ordered[item]) == item);
+}
+
 TEST_CASE("an open side matches further items") {
   const RulePattern pattern{rule_of("a>c"), true, false};
   CHECK(pattern.matches(items_of("ab"), items_of("c")));

@@ -27,6 +27,10 @@ std::vector<std::string> later_names(const Record& row, const Shape& shape) {
   return names;
 }
 
+bool counts_names(double number, const std::vector<std::string>& names) {
+  return number == double(names.size()) || number == double(std::set(names.begin(), names.end()).size());
+}
+
 }  // namespace
 
 LeadingNumber find_leading_number(const Sample& sample, const Shape& shape) {
@@ -38,8 +42,8 @@ LeadingNumber find_leading_number(const Sample& sample, const Shape& shape) {
     if (!number) continue;
     numbers.push_back(*number);
     const std::vector<std::string> names = later_names(row, shape);
-    counts +=
-        std::size_t(*number == double(names.size()) || *number == double(std::set(names.begin(), names.end()).size()));
+    const bool may_count_items = 10 * (numbers.size() - 1 - counts) <= sample.size();
+    counts += std::size_t(may_count_items && counts_names(*number, names));
     for (const std::string& name : names) words_over_numbers += is_whole_number(name) ? -1 : 1;
   }
   // A few slips do not make items of all the other numbers.

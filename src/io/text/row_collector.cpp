@@ -62,7 +62,7 @@ void BlockParser::read_comment(std::string_view line) {
 
 // Each text goes to the rank that its hash names, so the work of removing repeats is shared.
 std::vector<std::string> distinct_texts(const Communicator& ranks, const std::vector<std::string_view>& mine) {
-  const std::unordered_set<std::string_view> local(mine.begin(), mine.end());
+  const std::unordered_set<std::string_view> local(mine.begin(), mine.end(), mine.size());
   if (ranks.size() == 1) return {local.begin(), local.end()};
   std::vector<std::string> outgoing(ranks.size());
   for (const std::string_view text : local) {
