@@ -117,8 +117,14 @@ void SharedWriter::flush() const {
   ranks_.agree([&] {
     const Descriptor file(path_, O_WRONLY);
     if (!file.is_open() || fsync(file.number()) != 0) throw write_error(name_);
-    // A node's cache holds what that node wrote, whatever another has done to the file since.
-    if (ranks_.size() > 1) posix_fadvise(file.number(), 0, 0, POSIX_FADV_DONTNEED);
+  });
+}
+
+void SharedWriter::drop_cache() const {
+  ranks_.agree([&] {
+    const Descriptor file(path_, O_RDONLY);
+    if (!file.is_open()) throw read_back_error(name_);
+    posix_fadvise(file.number(), 0, 0, POSIX_FADV_DONTNEED);
   });
 }
 

@@ -28,8 +28,10 @@ class SharedWriter {
   void append(Count size, const std::function<void(const Sink&)>& produce);
   // Goes back to a size that the file had between two calls.
   void truncate(Count size);
-  // Gets all that was written to the file, by any means, to the disk. Later reads on several ranks come from there.
+  // Gets all that was written to the file, by any means, to the disk.
   void flush() const;
+  // Makes later reads of a flushed file come from the disk.
+  void drop_cache() const;
   // Throws unless the file holds what was appended.
   void check() const;
 

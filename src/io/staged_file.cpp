@@ -15,6 +15,7 @@
 #include "io/output_lock.hpp"
 #include "io/shared_writer.hpp"
 #include "io/working_file.hpp"
+#include "parallel/node.hpp"
 
 namespace fs = std::filesystem;
 
@@ -138,11 +139,17 @@ void StagedFile::finish() {
   for (const auto& part : parts_) part->finish();
   if (!state_ || std::exchange(state_->is_finished, true)) return;
   if (is_compressed(path_) && state_->writer.size() == 0) append_compressed("");  // an empty file is not a gzip file
-  // A lone process reads from its own cache either way, and may as well do so while the disk is at work.
-  const bool is_alone = state_->ranks.size() == 1;
-  if (is_alone) state_->writer.check();
-  state_->writer.flush();
-  if (!is_alone) state_->writer.check();
+  SharedWriter& writer = state_->writer;
+  if (spans_nodes(state_->ranks)) {
+    // A node's cache holds what that node wrote, whatever another has done to the file since.
+    writer.flush();
+    writer.drop_cache();
+    writer.check();
+  } else {
+    // Ranks that share a cache see the whole file in it, and may as well read it while the disk is at work.
+    writer.check();
+    writer.flush();
+  }
 }
 
 void StagedFile::take_name() {

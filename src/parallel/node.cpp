@@ -12,6 +12,27 @@
 namespace ruleveil {
 namespace {
 
+// Making one is collective.
+class RanksOfNode {
+ public:
+  explicit RanksOfNode(const Communicator& ranks) {
+    MPI_Comm_split_type(native_communicator(ranks), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node_);
+  }
+  RanksOfNode(const RanksOfNode&) = delete;
+  RanksOfNode& operator=(const RanksOfNode&) = delete;
+  ~RanksOfNode() { MPI_Comm_free(&node_); }
+
+  MPI_Comm native() const { return node_; }
+  int size() const {
+    int ranks = 0;
+    MPI_Comm_size(node_, &ranks);
+    return ranks;
+  }
+
+ private:
+  MPI_Comm node_ = MPI_COMM_NULL;
+};
+
 int number_in_environment(const char* name) {
   const char* text = std::getenv(name);
   return text == nullptr ? 0 : std::atoi(text);
@@ -43,13 +64,15 @@ void share_node(const Communicator& ranks) {
     share_memory(ranks, 1);
     return set_default_threads(omp_get_num_procs());
   }
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(native_communicator(ranks), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  int ranks_on_node = 0;
-  MPI_Comm_size(node, &ranks_on_node);
-  share_memory(ranks, ranks_on_node);
-  set_default_threads(own_share_of_cores(node));
-  MPI_Comm_free(&node);
+  const RanksOfNode node(ranks);
+  share_memory(ranks, node.size());
+  set_default_threads(own_share_of_cores(node.native()));
+}
+
+bool spans_nodes(const Communicator& ranks) {
+  if (ranks.size() == 1) return false;
+  ranks.barrier();  // so that waiting for the others does not count as computing
+  return RanksOfNode(ranks).size() < ranks.size();
 }
 
 }  // namespace ruleveil

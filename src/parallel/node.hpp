@@ -8,4 +8,7 @@ namespace ruleveil {
 // itself. Collective.
 void share_node(const Communicator& ranks);
 
+// Whether the ranks run on more than one node. Collective.
+bool spans_nodes(const Communicator& ranks);
+
 }  // namespace ruleveil

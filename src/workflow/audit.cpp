@@ -2,6 +2,7 @@
 
 #include "audit/audit.hpp"
 #include "audit/marks.hpp"
+#include "hiding/pipeline.hpp"
 #include "hiding/row_changes.hpp"
 #include "io/carried_faults.hpp"
 #include "io/text/text_file.hpp"
@@ -49,7 +50,7 @@ AuditReport run_audit(Runtime& runtime, const VerifyJob& job) {
   check_paths(runtime.ranks, paths, {".json", ".html"});
   JobInputs inputs = read_inputs(runtime, job);
   LoadedDatabase& data = inputs.data;
-  Criteria criteria = criteria_of(job, inputs.request);
+  Criteria criteria = criteria_of(inputs.request, searchable_rules);
   criteria.examples = 0;
 
   AuditReport report{.judged = {.releases = job.releases, .labels = labels_of(data)}};

@@ -107,7 +107,7 @@ void enter(ComparedTrial outcome, Comparison& comparison) {
 bool run_step(Runtime& runtime, const CompareJob& job, std::size_t step, HidingRequest request, LoadedDatabase& data,
               Comparison& comparison) {
   runtime.begin_phase("mine");
-  Pipeline pipeline(runtime, data.database, request, job.reports.empty() || step > 0 ? 0 : examples_for(job));
+  Pipeline pipeline(runtime, data.database, request, job.reports.empty() || step > 0 ? 0 : searchable_rules);
   if (!job.sweep.is_given()) require_work(job, pipeline.baseline());
   check_rules_hold(runtime, job, pipeline.baseline());
   const LabelCheck labels(runtime, data, pipeline.baseline().criteria());

@@ -48,7 +48,7 @@ HidingReport hide_all_rows(Runtime& runtime, const HideJob& job, JobInputs& inpu
   auto& [data, request] = inputs;
   if (checkpoint != nullptr) checkpoint->bind(data.database, request);
   runtime.begin_phase("mine");
-  Pipeline pipeline(runtime, data.database, request, examples_for(job));
+  Pipeline pipeline(runtime, data.database, request, searchable_rules);
   require_work(job, pipeline.baseline());
   check_rules_hold(runtime, job, pipeline.baseline());
   const LabelCheck labels(runtime, data, pipeline.baseline().criteria());

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "hiding/lines.hpp"
+#include "hiding/pipeline.hpp"
 #include "hiding/row_changes.hpp"
 #include "workflow/new_row_search.hpp"
 #include "workflow/pooled_releases.hpp"
@@ -78,7 +79,7 @@ HidingReport hide_new_rows(Runtime& runtime, const HideJob& job, JobInputs& inpu
   if (checkpoint != nullptr) checkpoint->bind(sent.with_new_rows(new_rows), inputs.request);
 
   runtime.begin_phase("mine");
-  const Baseline whole(runtime, data, criteria_of(job, inputs.request));
+  const Baseline whole(runtime, data, criteria_of(inputs.request, searchable_rules));
   check_rules_hold(runtime, job, whole);
   if (!job.request.erase && !job.stop_erasing && sent.look_erased(whole.criteria())) {
     throw input_error(

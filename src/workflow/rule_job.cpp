@@ -31,15 +31,41 @@ RunRecord record_run(Runtime& runtime, const std::string& command, const RuleJob
           .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)))};
 }
 
-std::vector<SignedFile> signed_inputs(const RuleJob& job) {
+std::vector<SignedFile> inputs_to_sign(const RuleJob& job) {
   std::vector<SignedFile> files;
-  const auto add = [&](const char* role, const std::string& path) { files.push_back({role, path, sha256_of(path)}); };
+  const auto add = [&](const char* role, const std::string& path) { files.push_back({role, path}); };
   for (const std::string& path : job.data) add("data", path);
   for (const GivenOption& option : job.given) {
     if (option.name == "--sent") add("sent earlier", *option.value);
   }
   add("secrets", job.rules_path);
   if (!job.keep_path.empty()) add("rules to keep", job.keep_path);
+  return files;
+}
+
+// For the root alone. A checksum cannot be split, so the last rank takes the releases, which are at `present`, while
+// the root takes the inputs. Collective.
+std::vector<SignedFile> signed_files(const Communicator& ranks, const RuleJob& job,
+                                     const std::vector<std::string>& releases,
+                                     const std::vector<std::string>& present) {
+  if (job.reports.empty()) return {};
+  std::vector<SignedFile> files;
+  files.reserve(releases.size());
+  for (const std::string& release : releases) files.push_back({"release", release});
+  std::ranges::move(inputs_to_sign(job), std::back_inserter(files));
+  const int last_rank = ranks.size() - 1;
+  ranks.agree([&] {
+    parallel_for(std::ssize(files), [&](Count place, int) {
+      const bool is_release = place < std::ssize(releases);
+      if (ranks.rank() == (is_release ? last_rank : 0))
+        files[place].sha256 = sha256_of(is_release ? present[place] : files[place].path);
+    });
+  });
+  for (SignedFile& release : std::span(files).first(releases.size())) {
+    std::string sum = release.sha256.value_or("");
+    ranks.broadcast(sum, last_rank);
+    if (!sum.empty()) release.sha256 = sum;
+  }
   return files;
 }
 
@@ -64,12 +90,6 @@ JobPaths paths_of(const RuleJob& job) {
   if (!job.keep_path.empty()) paths.inputs.push_back(job.keep_path);
   if (job.reading.join) paths.parts = job.data;
   return paths;
-}
-
-Count examples_for(const RuleJob& /*job*/) { return searchable_rules; }
-
-Criteria criteria_of(const RuleJob& job, const HidingRequest& request) {
-  return criteria_of(request, examples_for(job));
 }
 
 void check_value(Runtime& runtime, const RuleJob& job, const LoadedDatabase& data) {
@@ -115,11 +135,9 @@ void publish_reports(Runtime& runtime, const std::string& command, const RuleJob
   if (!job.value.empty())
     report.value = measure_value(runtime, job.value, *data.origin, releases, report.trial.verdict);
   report.run = record_run(runtime, command, job);
+  report.run.files = signed_files(runtime.ranks, job, names, releases);
   runtime.ranks.on_root([&] {
     if (job.reports.empty()) return;
-    for (std::size_t place = 0; place < releases.size(); ++place)
-      report.run.files.push_back({"release", names[place], sha256_of(releases[place])});
-    std::ranges::move(signed_inputs(job), std::back_inserter(report.run.files));
     for (const auto& input : data.origin->watched) input->require_unchanged();
   });
   outputs.add_texts(job.reports, [&](const std::string& path) { return json_or_html(path, json_of(report)); });
@@ -128,9 +146,7 @@ void publish_reports(Runtime& runtime, const std::string& command, const RuleJob
 
 void publish_reports(Runtime& runtime, const RuleJob& job, Comparison& comparison) {
   comparison.run = record_run(runtime, "compare", job);
-  runtime.ranks.on_root([&] {
-    if (!job.reports.empty()) comparison.run.files = signed_inputs(job);
-  });
+  comparison.run.files = signed_files(runtime.ranks, job, {}, {});
   Outputs outputs(runtime.ranks);
   outputs.add_texts(job.reports, [&](const std::string& path) {
     return text::format_extension(path) == ".csv" ? csv_of(comparison) : json_or_html(path, json_of(comparison));

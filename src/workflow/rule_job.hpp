@@ -25,11 +25,6 @@ struct RuleJob {
 // The data, the rule files and the reports.
 JobPaths paths_of(const RuleJob& job);
 
-// How many of the lost and the ghost rules to list. The summary needs them too, for each secret's share.
-Count examples_for(const RuleJob& job);
-
-Criteria criteria_of(const RuleJob& job, const HidingRequest& request);
-
 // Refuses, before the search, a --value that the data cannot give.
 void check_value(Runtime& runtime, const RuleJob& job, const LoadedDatabase& data);
 

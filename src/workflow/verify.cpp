@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "hiding/pipeline.hpp"
 #include "hiding/row_changes.hpp"
 #include "workflow/job_inputs.hpp"
 #include "workflow/label_check.hpp"
@@ -17,7 +18,7 @@ HidingReport run_verify(Runtime& runtime, const VerifyJob& job) {
   auto [data, request] = read_inputs(runtime, job);
 
   runtime.begin_phase("mine");
-  const Baseline baseline(runtime, data.database, criteria_of(job, request));
+  const Baseline baseline(runtime, data.database, criteria_of(request, searchable_rules));
   if (!baseline.has_rule_to_hide() && !job.allow_unchanged) {
     throw input_error(fmt::format(
         "no {} the data, so verifying a release would show nothing; check the {} and how the data was read, or give "

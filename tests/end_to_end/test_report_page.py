@@ -223,11 +223,12 @@ def test_it_reads_on_a_phone(tmp_path):
     assert max(look(tmp_path / "report.html", heights, width=390)) < 25
 
 
-def test_the_printed_sheets_have_every_secret_and_say_what_is_signed(tmp_path):
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_the_printed_sheets_have_every_secret_and_say_what_is_signed(tmp_path, ranks):
     pairs = [[f"a{number}", f"b{number}"] for number in range(72)]
     shop = Shop(tmp_path, pairs * 5, "".join(f"{left} => {right}\n" for left, right in pairs))
     thresholds = ["--min-count", 5, "--min-confidence", "60%"]
-    shop.hide("--method", "dsr", "--literal", "-o", "release.dat.gz", *REPORTS, thresholds=thresholds)
+    shop.hide("--method", "dsr", "--literal", "-o", "release.dat.gz", *REPORTS, thresholds=thresholds, ranks=ranks)
     seen = look(
         tmp_path / "report.html",
         """

@@ -62,12 +62,13 @@ void write_baskets(Runtime& runtime, StagedFile& file, const Database& database,
     return std::lower_bound(rows.offsets.begin(), rows.offsets.end() - 1, batch * items_a_batch) - rows.offsets.begin();
   };
   const Count batches = (Count(rows.items.size()) + items_a_batch - 1) / items_a_batch;
-  write_batches(runtime, file, batches, [&](Count batch, int, std::string& text) {
+  const auto format = [&](Count batch, int, std::string& text) {
     for (Count row = first_row(batch), end = first_row(batch + 1); row < end; ++row) {
       for (const Item item : rows[row]) text += cells[item];
       text.back() = '\n';
     }
-  });
+  };
+  write_batches(runtime, file, batches, format, std::ssize(rows.items));
 }
 
 }  // namespace ruleveil::text

@@ -5,7 +5,8 @@
 namespace ruleveil::text {
 namespace {
 
-constexpr Count kept_bytes = 32 << 20;
+constexpr Count least_kept_bytes = 32 << 20;
+constexpr Count kept_bytes_of_item = 6;
 
 // Hands the text of batches `first` to `end` - 1 to the sink, in order.
 void format_batches(Count first, Count end, const FormatBatch& format, const StagedFile::Sink& sink) {
@@ -39,7 +40,7 @@ void write_in_turns(Runtime& runtime, StagedFile& file, Count batches, const For
 }
 
 // Ranks measure their text, and then write it at once. What does not fit in memory is formatted twice.
-void write_at_once(Runtime& runtime, StagedFile& file, Count batches, const FormatBatch& format) {
+void write_at_once(Runtime& runtime, StagedFile& file, Count batches, const FormatBatch& format, Count kept_bytes) {
   std::vector<std::string> kept;
   Count size = 0;
   runtime.ranks.agree([&] {
@@ -56,9 +57,9 @@ void write_at_once(Runtime& runtime, StagedFile& file, Count batches, const Form
 
 }  // namespace
 
-void write_batches(Runtime& runtime, StagedFile& file, Count batches, const FormatBatch& format) {
-  const bool in_turns = is_compressed(file.path()) || runtime.ranks.size() == 1;
-  (in_turns ? write_in_turns : write_at_once)(runtime, file, batches, format);
+void write_batches(Runtime& runtime, StagedFile& file, Count batches, const FormatBatch& format, Count mined_items) {
+  if (is_compressed(file.path()) || runtime.ranks.size() == 1) return write_in_turns(runtime, file, batches, format);
+  write_at_once(runtime, file, batches, format, least_kept_bytes + kept_bytes_of_item * mined_items);
 }
 
 }  // namespace ruleveil::text

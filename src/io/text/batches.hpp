@@ -10,7 +10,8 @@ namespace ruleveil::text {
 // Appends the text of one batch. It gives the same text when called again.
 using FormatBatch = std::function<void(Count batch, int thread, std::string& text)>;
 
-// Appends every rank's batches in order. Threads format them, and few are held at a time. Collective.
-void write_batches(Runtime& runtime, StagedFile& file, Count batches, const FormatBatch& format);
+// Appends every rank's batches in order, and threads format them. Little text is held at a time, unless the rank has
+// many `mined_items`: the text may take the room that mining needed for its copy of those. Collective.
+void write_batches(Runtime& runtime, StagedFile& file, Count batches, const FormatBatch& format, Count mined_items = 0);
 
 }  // namespace ruleveil::text

@@ -193,8 +193,8 @@ void write_in_own_layout(Runtime& runtime, StagedFile& file, const TextOrigin& o
   file.append(top);
   std::deque<BlockWriter> writers;
   for (int thread = 0; thread < thread_count(); ++thread) writers.emplace_back(plan);
-  write_batches(runtime, file, origin.share.block_count(),
-                [&](Count block, int thread, std::string& text) { writers[thread].write(block, text); });
+  const auto format = [&](Count block, int thread, std::string& text) { writers[thread].write(block, text); };
+  write_batches(runtime, file, origin.share.block_count(), format, std::ssize(release.items));
   ranks.agree([&] { origin.share.require_unchanged(); });
 }
 
