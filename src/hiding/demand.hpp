@@ -19,6 +19,10 @@ struct DepthDraws {
   double confidence = 0;
 };
 
+// For a rule that has a depth already and gets a second one, by descriptions or in a part of the data. Another draw
+// over the whole range would take most rules to the deep end.
+inline constexpr double greatest_second_draw = 1.0 / 3;
+
 // What hiding asks of one rule: to lie below the thresholds by the margin and, if it has draws, by its own depth.
 class Demand {
  public:
@@ -36,6 +40,10 @@ class Demand {
   Count needed(Count antecedent) const;
   Count slack(RuleCounts counts) const { return counts.whole - needed(counts.antecedent); }
   bool exposes(RuleCounts counts) const { return counts.whole >= least_count() && slack(counts) >= 0; }
+  // The rows that it must lose if its antecedent keeps its count; none once it is hidden.
+  Count rows_owed(RuleCounts counts) const {
+    return counts.whole < least_count() ? 0 : std::max<Count>(0, slack(counts) + 1);
+  }
 
   // About how much of a row's progress towards hiding is made if the row loses the antecedent along with the whole.
   double progress_without_antecedent(Count whole, Count needed) const;

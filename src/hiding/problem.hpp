@@ -22,7 +22,7 @@ class Checkpoint {
   // The state last saved for this data and these settings, if any.
   virtual std::optional<std::string> load() = 0;
   // Called wherever the search could resume. It saves `state()`, the same on all ranks, when that is due or was
-  // asked for; if it was asked for, it then throws an Error with the status `checkpointed`.
+  // asked for; if it was asked for, it then throws an Error with the status `checkpointed`. `state` is collective.
   virtual void offer(const std::function<std::string()>& state) = 0;
   // Whether this rank was asked to stop, so that long work may be dropped for the next offer. Any thread may ask.
   virtual bool is_stop_asked() const = 0;

@@ -67,7 +67,8 @@ class IslandProblem {
   // `for_merging` says that other islands refine the same agent, so that improvements are wanted and labels are not.
   virtual IslandResult refine(const Offspring& offspring, const Stage& stage, bool for_merging, std::uint64_t key,
                               int thread) = 0;
-  // One agent with as many of the islands' improvements as go together.
+  // One agent with as many of the islands' improvements as go together. Only the first of the results with the least
+  // cost is sure to have its solution.
   virtual IslandResult merge(std::span<const IslandResult> results, const Stage& stage, std::uint64_t key,
                              int thread) = 0;
 };

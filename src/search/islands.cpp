@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "parallel/threads.hpp"
 
@@ -51,11 +52,38 @@ void migrate(std::vector<Group>& groups) {
   }
 }
 
+// The rank whose Communicator::share_of(total) holds the place.
+int owner_of_share(const Communicator& ranks, Count place, Count total) {
+  return int(((place + 1) * ranks.size() - 1) / total);
+}
+
+std::vector<std::string> exchange_written(const Communicator& ranks, const std::vector<ByteWriter>& writers) {
+  std::vector<std::string> outgoing(writers.size());
+  std::ranges::transform(writers, outgoing.begin(), &ByteWriter::bytes);
+  return ranks.exchange(std::move(outgoing));
+}
+
+// Each solution follows the place of its agent.
+void take_solutions(std::string_view bytes, const std::vector<Agent*>& agents) {
+  for (ByteReader reader(bytes, "the solutions of a population"); !reader.at_end();) {
+    Agent& agent = *agents[reader.get<Count>()];
+    agent.solution = reader.get<std::string>();
+  }
+}
+
+std::vector<Agent*> agents_of(std::vector<Group>& groups) {
+  std::vector<Agent*> agents;
+  for (Group& group : groups) {
+    for (Agent& agent : group.agents) agents.push_back(&agent);
+  }
+  return agents;
+}
+
 class Generation {
  public:
   Generation(const Communicator& ranks, IslandProblem& problem, const IslandPlan& plan, const Agent& first,
              const Population& population)
-      : ranks_(ranks), problem_(problem) {
+      : ranks_(ranks), problem_(problem), islands_of_group_(plan.islands_of_group) {
     const double elapsed = elapsed_at(plan, population.generation);
     for (std::size_t group = 0; group < population.groups.size(); ++group) {
       const std::vector<Agent>& agents = population.groups[group].agents;
@@ -86,19 +114,17 @@ class Generation {
                                         hash_with(assignment.key, island.number), thread);
       });
     });
+    drop_beaten_solutions(results, share.begin);
     const auto merging = ranks_.share_of(std::ssize(assignments_));
-    const std::vector<Count> ends = ranks_.all_gather(std::vector{merging.end});
     std::vector<ByteWriter> writers(ranks_.size());
     for (Count task = 0; task < std::ssize(results); ++task) {
       const Count assignment = islands_[share.begin + task].assignment;
-      ByteWriter& writer = writers[std::ranges::upper_bound(ends, assignment) - ends.begin()];
+      ByteWriter& writer = writers[owner_of_share(ranks_, assignment, std::ssize(assignments_))];
       put_agent(writer.put(assignment).put(results[task].improvements), results[task].last);
       offer_best(std::move(results[task].best), share.begin + task);
     }
-    std::vector<std::string> outgoing(writers.size());
-    std::ranges::transform(writers, outgoing.begin(), &ByteWriter::bytes);
     arrived_.resize(merging.end - merging.begin);
-    for (const std::string& message : ranks_.exchange(std::move(outgoing))) {
+    for (const std::string& message : exchange_written(ranks_, writers)) {
       for (ByteReader reader(message, "an island's result"); !reader.at_end();) {
         IslandResult& result = arrived_[reader.get<Count>() - merging.begin].emplace_back();
         result.improvements = reader.get<std::string>();
@@ -107,7 +133,7 @@ class Generation {
     }
   }
 
-  // The groups of the next generation, on every rank.
+  // The groups of the next generation.
   std::vector<Group> merge() {
     const Count first = ranks_.share_of(std::ssize(assignments_)).begin;
     std::vector<IslandResult> merged(arrived_.size());
@@ -120,14 +146,23 @@ class Generation {
                 : *std::ranges::min_element(arrived_[task], {}, [](const auto& one) { return one.last.cost; });
       });
     });
-    ByteWriter writer;
+    // Every rank breeds every group, but only those with its islands need its solutions.
+    ByteWriter without_solutions;
+    std::vector<ByteWriter> solutions(ranks_.size());
     for (Count task = 0; task < std::ssize(merged); ++task) {
-      put_agent(writer, merged[task].last);
+      const std::string solution = std::exchange(merged[task].last.solution, {});
+      const Count first_island = Count(assignments_[first + task].group) * islands_of_group_;
+      for (int rank = rank_of(first_island); rank <= rank_of(first_island + islands_of_group_ - 1); ++rank) {
+        solutions[rank].put(first + task).put(solution);
+      }
+      put_agent(without_solutions, merged[task].last);
       offer_best(std::move(merged[task].best), std::ssize(islands_) + first + task);
     }
-    const std::string all = ranks_.all_gather(writer.bytes());
+    const std::string all = ranks_.all_gather(without_solutions.bytes());
     ByteReader reader(all, "the population");
     for (const Assignment& assignment : assignments_) groups_[assignment.group].agents.push_back(get_agent(reader));
+    const std::vector<Agent*> agents = agents_of(groups_);
+    for (const std::string& message : exchange_written(ranks_, solutions)) take_solutions(message, agents);
     return std::move(groups_);
   }
 
@@ -144,6 +179,21 @@ class Generation {
   }
 
  private:
+  int rank_of(Count island) const { return owner_of_share(ranks_, island, std::ssize(islands_)); }
+
+  // Only the first of an assignment's cheapest solutions is built on, so the others need not be sent.
+  void drop_beaten_solutions(std::vector<IslandResult>& results, Count first_island) const {
+    Agent* cheapest = nullptr;
+    for (Count task = 0; task < std::ssize(results); ++task) {
+      Agent* next = &results[task].last;
+      if (cheapest == nullptr || islands_[first_island + task].number == 0) {
+        cheapest = next;
+      } else {
+        (next->cost < cheapest->cost ? std::exchange(cheapest, next) : next)->solution.clear();
+      }
+    }
+  }
+
   // Ties go to the first in an order that does not depend on the ranks. Callers keep to that order.
   void offer_best(Agent agent, Count order) {
     if (!is_better(agent.merit, best_.merit)) return;
@@ -153,6 +203,7 @@ class Generation {
 
   const Communicator& ranks_;
   IslandProblem& problem_;
+  Count islands_of_group_;
   std::vector<Assignment> assignments_;
   std::vector<Island> islands_;
   std::vector<std::vector<IslandResult>> arrived_;  // by this rank's assignments
@@ -172,12 +223,28 @@ bool advance_generation(const Communicator& ranks, IslandProblem& problem, const
   if (ranks.any(is_dropped())) return false;
   population.groups = std::move(groups);
   ++population.generation;
-  if (population.generation == Count(plan.migration_at * double(plan.generations))) migrate(population.groups);
+  if (population.generation == Count(plan.migration_at * double(plan.generations))) {
+    share_solutions(ranks, population.groups);
+    migrate(population.groups);
+  }
   if (Agent best = generation.best(); is_better(best.merit, population.best.merit)) {
     population.best = std::move(best);
     population.history.push_back({population.generation, population.best.merit});
   }
   return true;
+}
+
+void share_solutions(const Communicator& ranks, std::vector<Group>& groups) {
+  const std::vector<Agent*> agents = agents_of(groups);
+  std::vector<Count> senders(agents.size());
+  std::ranges::transform(agents, senders.begin(),
+                         [&](const Agent* agent) { return agent->solution.empty() ? ranks.size() : ranks.rank(); });
+  ranks.minimum(senders);
+  ByteWriter writer;
+  for (Count place = 0; place < std::ssize(agents); ++place) {
+    if (senders[place] == ranks.rank()) writer.put(place).put(agents[place]->solution);
+  }
+  take_solutions(ranks.all_gather(writer.bytes()), agents);
 }
 
 }  // namespace ruleveil

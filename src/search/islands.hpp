@@ -28,4 +28,7 @@ struct IslandPlan {
 bool advance_generation(const Communicator& ranks, IslandProblem& problem, const IslandPlan& plan, const Agent& first,
                         const std::function<bool()>& is_dropped, Population& population);
 
+// Gives every rank the solutions of all agents. Collective.
+void share_solutions(const Communicator& ranks, std::vector<Group>& groups);
+
 }  // namespace ruleveil

@@ -18,7 +18,8 @@ struct Milestone {
   Merit merit = no_merit;
 };
 
-// All that a search carries from one generation to the next. It is the same on every rank.
+// All that a search carries from one generation to the next. It is the same on every rank, except that a rank
+// may lack the solutions of the groups that it has no islands of.
 struct Population {
   Count generation = 0;
   std::vector<Group> groups;

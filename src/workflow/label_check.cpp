@@ -16,9 +16,6 @@ namespace {
 
 constexpr std::size_t most_translations = 256;  // of one rule
 constexpr double least_share_of_description = 0.05;
-// A rule is at a depth of its own by the items already. A second draw over the whole range would take most rules to
-// the deep end, so by descriptions it is drawn from the shallow third.
-constexpr double greatest_draw = 1.0 / 3;
 
 // Every rule that has one of `choices(item)` in place of each item, as far as its sides stay apart.
 std::vector<Rule> translations(const Rule& rule, const std::function<std::vector<Item>(Item)>& choices) {
@@ -147,9 +144,10 @@ std::vector<SecretRule> LabelCheck::demands_after(const HidingPlan& plan, std::u
   const Count rows = reading.database.rows.total_rows;
   const Thresholds lowered = criteria_.thresholds.for_rows(rows).lowered_by(criteria_.margin);
   const auto demand_at = [&](double draw) { return Demand(lowered, rows, DepthDraws{draw, draw}); };
-  const double share = double(demand_at(2 * greatest_draw).least_count()) / double(lowered.least_count());
+  const double share = double(demand_at(2 * greatest_second_draw).least_count()) / double(lowered.least_count());
   std::vector<SecretRule> near = find_secret_rules(ranks, reading.database, reading.criteria, {share});
-  std::erase_if(near, [&](const SecretRule& found) { return !demand_at(2 * greatest_draw).exposes(found.counts); });
+  std::erase_if(near,
+                [&](const SecretRule& found) { return !demand_at(2 * greatest_second_draw).exposes(found.counts); });
   if (std::ranges::none_of(near, [&](const SecretRule& found) { return demand_at(0).exposes(found.counts); }))
     return {};
 
@@ -164,7 +162,7 @@ std::vector<SecretRule> LabelCheck::demands_after(const HidingPlan& plan, std::u
   const std::vector<RuleCounts> planned = count_secret_rules(ranks, plan.rows_after(data_.database.rows), demands);
   const std::vector<RuleCounts> original = count_secret_rules(ranks, data_.database.rows, demands);
   for (std::size_t place = 0, first = 0; place < near.size(); first = ends[place++]) {
-    const Count owed = demand_at(greatest_draw * Random({key, place}).uniform()).slack(near[place].counts) + 1;
+    const Count owed = demand_at(greatest_second_draw * Random({key, place}).uniform()).slack(near[place].counts) + 1;
     Count all_rows = 1;
     for (std::size_t part = first; part < ends[place]; ++part) all_rows += planned[part].whole;
     for (std::size_t part = first; part < ends[place]; ++part) {

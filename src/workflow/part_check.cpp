@@ -16,9 +16,6 @@ namespace {
 
 using join::PartSet;
 
-// A rule has a depth of its own in the join already, so among fewer rows it is drawn from the shallow third.
-constexpr double greatest_draw_in_part = 1.0 / 3;
-
 // The rows that a rule must still lose. Those that lose its antecedent too count for less, and are taken to be as
 // common as they were in the plan so far.
 Count rows_owed(const Demand& demand, RuleCounts original, RuleCounts planned, double confidence) {
@@ -87,7 +84,7 @@ std::vector<SecretRule> PartCheck::demands_in(PartSet parts, const Partition& pl
   if (rows == planned.total_rows) return {};
   const Thresholds lowered = criteria_.thresholds.for_rows(rows).lowered_by(criteria_.margin);
   const auto demand_at = [&](double draw) { return Demand(lowered, rows, DepthDraws{draw, draw}); };
-  const Demand deep = demand_at(2 * greatest_draw_in_part);
+  const Demand deep = demand_at(2 * greatest_second_draw);
   std::vector<SecretRule> near = rules_in(parts, view, double(deep.least_count()) / double(lowered.least_count()));
   // Those that are deep enough are held there too, or the next plan would bring them up in their turn.
   std::erase_if(near, [&](const SecretRule& found) { return !deep.exposes(found.counts); });
@@ -98,7 +95,7 @@ std::vector<SecretRule> PartCheck::demands_in(PartSet parts, const Partition& pl
   const std::vector<RuleCounts> in_view = count_secret_rules(runtime_.ranks, view_of(parts, data).rows, near);
   for (std::size_t place = 0; place < near.size(); ++place) {
     const RuleCounts counts = std::exchange(near[place].counts, in_join[place]);
-    const Demand drawn = demand_at(greatest_draw_in_part * Random({key, parts, place}).uniform());
+    const Demand drawn = demand_at(greatest_second_draw * Random({key, parts, place}).uniform());
     const Count owed = drawn.exposes(counts) ? rows_owed(drawn, in_view[place], counts, lowered.confidence.value()) : 0;
     near[place].demand = Demand::fewer_rows_than(std::max<Count>(1, counts.whole - owed + 1));
   }

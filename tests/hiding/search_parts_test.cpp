@@ -76,6 +76,41 @@ TEST_CASE("an edit's effect is the itemsets that only one of two rows holds") {
   }
 }
 
+TEST_CASE("a short row finds its itemsets among very many that begin alike") {
+  constexpr Item items = 300;
+  ItemsetTable table;
+  for (Item item = 1; item < items; item += 2) {
+    table.append(Itemset{item}, 0);
+    table.append(Itemset{0, item}, 0);
+  }
+  const SubsetTrie trie(table);
+  for (Item item = 1; item <= items; ++item) {
+    const Itemset row = {0, item, item + 3};
+    std::vector<Entry> within;
+    for (Entry entry = 0; entry < table.size(); ++entry) {
+      if (contains_all(row, table[entry])) within.push_back(entry);
+    }
+    std::vector<Entry> found;
+    trie.find_within(row, found);
+    std::ranges::sort(found);
+    CHECK(found == within);
+  }
+}
+
+TEST_CASE("the holders of an itemset are the classes that contain it, whether its items are common or rare") {
+  Random random({8});
+  Parts parts(trial_with_depths(random));
+  for (Entry entry = 0; entry < parts.ledger.itemsets.size(); ++entry) {
+    // A rare item has no bits.
+    if (entry == parts.ledger.itemsets.size() / 2) std::ranges::fill(parts.pool.is_in_class, std::vector<bool>());
+    std::vector<std::uint32_t> classes;
+    for (std::uint32_t row_class = 0; row_class < parts.pool.classes.size(); ++row_class) {
+      if (contains_all(parts.space.items_of(row_class), parts.ledger[entry])) classes.push_back(row_class);
+    }
+    CHECK(std::ranges::equal(parts.state.graph.holders_of(entry), classes));
+  }
+}
+
 TEST_CASE("classes of rows are counted over all ranks, in one order", "[ranks]") {
   Random random({2});
   const Rows rows = random_rows(random, 200, 5, 0.5);

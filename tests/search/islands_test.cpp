@@ -26,7 +26,8 @@ class Ones : public IslandProblem {
     return {agent_of(solution), agent_of(solution), std::to_string(place)};
   }
   IslandResult merge(std::span<const IslandResult> results, const Stage&, std::uint64_t, int) override {
-    std::string solution = results.front().last.solution;
+    std::string solution =
+        std::ranges::min(results, {}, [](const IslandResult& one) { return one.last.cost; }).last.solution;
     for (const IslandResult& result : results) solution[std::stoul(result.improvements)] = '1';
     return {agent_of(solution), agent_of(solution)};
   }
@@ -45,6 +46,7 @@ Population searched(const Communicator& ranks, const IslandPlan& plan, Count dro
               ranks, problem, plan, first, [&] { return is_dropped && ranks.is_root(); }, population) == !is_dropped);
     population = Population::unpacked(population.packed());
   }
+  share_solutions(ranks, population.groups);
   return population;
 }
 
@@ -54,6 +56,20 @@ TEST_CASE("islands give one answer on any number of ranks, even if a generation 
   for (const Breeding breed : {breed_cuckoos, breed_masses}) {
     const IslandPlan plan{.breed = breed, .groups = 2, .islands_of_group = 7, .generations = 10};
     CHECK(searched(world(), plan, 3).packed() == searched({}, plan).packed());
+  }
+}
+
+TEST_CASE("a rank gets the solutions of its own groups alone", "[ranks]") {
+  Ones problem;
+  Population population;
+  const IslandPlan plan{.groups = world().size(), .islands_of_group = 4, .generations = 10};
+  advance_generation(
+      world(), problem, plan, Ones::agent_of(std::string(Ones::length, '0')), [] { return false; }, population);
+  for (int group = 0; group < world().size(); ++group) {
+    for (const Agent& agent : population.groups[group].agents) {
+      CHECK(agent.is_valid());
+      CHECK(agent.solution.empty() == (group != world().rank()));
+    }
   }
 }
 

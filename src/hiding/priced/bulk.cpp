@@ -195,14 +195,25 @@ std::vector<BulkDecoder::Bid> BulkDecoder::winning_bids(const Communicator& rank
   const auto bids_under = [&](std::uint32_t lot, std::uint64_t bound) {
     return std::ranges::lower_bound(bids[lot], bound, {}, &Bid::order) - bids[lot].begin();
   };
-  // Finds, a bit at a time, the highest bound under which each lot has no more bids than its quota.
+  // Finds, a bit at a time, a bound under which each lot has its quota of bids, or else as nearly as ties allow.
   const std::vector<Count> wanted = quotas(ranks, bids, share);
   std::vector<std::uint64_t> bounds(bids.size());
-  std::vector<Count> under(bids.size());
-  for (std::uint64_t bit = std::uint64_t{1} << 63; bit != 0; bit >>= 1) {
-    for (std::uint32_t lot = 0; lot < bids.size(); ++lot) under[lot] = bids_under(lot, bounds[lot] | bit);
+  std::vector<std::uint32_t> unfilled;
+  for (std::uint32_t lot = 0; lot < bids.size(); ++lot) {
+    if (wanted[lot] > 0) unfilled.push_back(lot);
+  }
+  for (std::uint64_t bit = std::uint64_t{1} << 63; bit != 0 && !unfilled.empty(); bit >>= 1) {
+    std::vector<Count> under(unfilled.size());
+    std::ranges::transform(unfilled, under.begin(),
+                           [&](std::uint32_t lot) { return bids_under(lot, bounds[lot] | bit); });
     ranks.sum(under);
-    for (std::uint32_t lot = 0; lot < bids.size(); ++lot) bounds[lot] |= under[lot] <= wanted[lot] ? bit : 0;
+    std::size_t left = 0;
+    for (std::size_t place = 0; place < under.size(); ++place) {
+      const std::uint32_t lot = unfilled[place];
+      if (under[place] <= wanted[lot]) bounds[lot] |= bit;
+      if (under[place] != wanted[lot]) unfilled[left++] = lot;
+    }
+    unfilled.resize(left);
   }
   std::vector<Bid> winners;
   for (std::uint32_t lot = 0; lot < bids.size(); ++lot) {

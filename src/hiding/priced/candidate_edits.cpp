@@ -34,17 +34,29 @@ Count glances_for(Breadth breadth) {
 
 void CandidateEdits::clear() {
   candidates.clear();
+  quoted_ = 0;
   rows_added_ = 0;
   if (++round_ != 0) return;
   std::ranges::fill(added_in_, 0);
   round_ = 1;
 }
 
+void CandidateEdits::quote() {
+  for (const Candidate& candidate : std::span(candidates).subspan(quoted_))
+    state_.graph.prefetch_effect_of(candidate.step);
+  for (; quoted_ < candidates.size(); ++quoted_) candidates[quoted_].quote = state_.quote(candidates[quoted_].step);
+}
+
 void CandidateEdits::add(StepId step) {
-  if (step >= added_in_.size()) added_in_.resize(2 * state_.graph.step_count());
-  if (added_in_[step] == round_ || state_.rows_in(state_.graph.source_of(step)) == 0) return;
+  if (state_.rows_in(state_.graph.source_of(step)) > 0) add_with_rows(step);
+}
+
+void CandidateEdits::add_with_rows(StepId step) {
+  if (step >= added_in_.size()) added_in_.resize(state_.graph.step_count());
+  if (added_in_[step] == round_) return;
   added_in_[step] = round_;
-  candidates.push_back({step, state_.quote(step)});
+  state_.graph.prefetch_step(step);
+  candidates.push_back({step});
 }
 
 void CandidateEdits::add_taking(VariantId variant, ItemSpan victims) {
@@ -52,7 +64,7 @@ void CandidateEdits::add_taking(VariantId variant, ItemSpan victims) {
   const std::size_t before = candidates.size();
   const auto steps = state_.graph.steps_from(variant);
   for (StepId step = steps.begin; step < steps.end; ++step) {
-    if (is_among(state_.graph.change_of(step).removed, victims)) add(step);
+    if (is_among(state_.graph.change_of(step).removed, victims)) add_with_rows(step);
   }
   if (candidates.size() > before) rows_added_ += state_.rows_in(variant);
 }
@@ -71,6 +83,9 @@ void CandidateEdits::sample_lowering(Entry entry, ItemSpan victims, Breadth brea
   Count glances = state_.space.policy.editable.insertable.empty() ? 0 : glances_for(breadth);
   const auto holders = state_.graph.holders_of(entry);
   visit_from_anywhere(holders.size(), random_, [&](std::size_t place) {
+    constexpr std::size_t ahead = 3;
+    state_.prefetch(holders[std::min(place + 2 * ahead, holders.size() - 1)]);
+    graph.prefetch_steps_from(holders[std::min(place + ahead, holders.size() - 1)]);
     const std::size_t before = candidates.size();
     if (state_.rows_in(holders[place]) > 0) add_taking(holders[place], victims);
     state_.for_each_edited(holders[place], [&](VariantId variant) {
@@ -147,7 +162,7 @@ void CandidateEdits::add_undoing(VariantId variant, const Wanted& is_wanted) {
   const std::size_t before = candidates.size();
   const auto steps = state_.graph.steps_from(variant);
   for (StepId step = steps.begin; step < steps.end; ++step) {
-    if (is_wanted(state_.graph.change_of(step)) && state_.graph.edits_of(step) < 0) add(step);
+    if (is_wanted(state_.graph.change_of(step)) && state_.graph.edits_of(step) < 0) add_with_rows(step);
   }
   if (candidates.size() > before) rows_added_ += state_.rows_in(variant);
 }

@@ -26,6 +26,8 @@ class CandidateEdits {
   std::vector<Candidate> candidates;
 
   void clear();
+  // Gives the candidates that were added since the last call their quotes. That is quicker for many at once.
+  void quote();
 
   // Adds a step, unless it is there already or has no rows.
   void add(StepId step);
@@ -47,6 +49,7 @@ class CandidateEdits {
   static constexpr double useless = std::numeric_limits<double>::infinity();
   template <class Rank>
   void rank_by(double noise, const Rank& rank) {
+    quote();
     queue_.clear();
     for (std::uint32_t place = 0; place < candidates.size(); ++place) {
       if (const double value = rank(candidates[place]); value != useless) queue_.emplace_back(-float(value), place);
@@ -58,6 +61,7 @@ class CandidateEdits {
 
  private:
   void shake_and_queue(double noise);
+  void add_with_rows(StepId step);
   void add_taking(VariantId variant, ItemSpan victims);
   void add_giving(VariantId variant, ItemSpan itemset);
   template <class Wanted>
@@ -68,6 +72,7 @@ class CandidateEdits {
   Random& random_;
   std::vector<std::uint32_t> added_in_;  // by step: the last round that added it
   std::uint32_t round_ = 1;
+  std::size_t quoted_ = 0;
   Count rows_added_ = 0;
   std::vector<std::pair<float, std::uint32_t>> queue_;  // a heap of negated ranks and places
   Itemset missing_;

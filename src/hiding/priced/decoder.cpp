@@ -156,6 +156,7 @@ void Decoder::gather(SecretId secret, const Debt& debt, double share, SampleSize
   const double rows = victim == by_dilution ? debt.by_dilution : std::min(debt.by_dilution, double(debt.by_consequent));
   candidates_.sample_completing(rule.antecedent, without(ledger_[rule.whole], ledger_[rule.antecedent]),
                                 breadth_for(rows));
+  candidates_.quote();
   for (Candidate& candidate : std::span(candidates_.candidates).subspan(first)) {
     candidate.quote.progress = double(debt.by_consequent) / debt.by_dilution;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hiding/priced/search_control.hpp"
+#include "parallel/threads.hpp"
 #include "search/islands.hpp"
 
 // Running the generations of any search for edits, within its budget and its time.
@@ -25,6 +26,31 @@ class TimedIslands : public IslandProblem {
 
  private:
   const SearchControl& control_;
+};
+
+// Islands on which each thread has a refiner of its own, made when it is first needed.
+template <class Refiner>
+class RefinerIslands : public TimedIslands {
+ public:
+  using TimedIslands::TimedIslands;
+
+  IslandResult refine(const Offspring& offspring, const Stage& stage, bool for_merging, std::uint64_t key,
+                      int thread) override {
+    return is_late() ? IslandResult() : refiner(thread).refine(offspring, stage, for_merging, key);
+  }
+  IslandResult merge(std::span<const IslandResult> results, const Stage& stage, std::uint64_t key,
+                     int thread) override {
+    return is_late() ? IslandResult() : refiner(thread).merge(results, stage, key);
+  }
+  Refiner& refiner(int thread) {
+    if (!refiners_[thread]) refiners_[thread] = make_refiner([this] { return urgency(); });
+    return *refiners_[thread];
+  }
+
+ private:
+  virtual std::unique_ptr<Refiner> make_refiner(std::function<Urgency()> urgency) const = 0;
+
+  std::vector<std::unique_ptr<Refiner>> refiners_ = std::vector<std::unique_ptr<Refiner>>(thread_count());
 };
 
 // The work follows from that of one decoding: many for a small problem, and fewer as each takes longer. More effort

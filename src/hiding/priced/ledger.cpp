@@ -14,7 +14,7 @@ namespace {
 
 using Uses = std::vector<std::pair<Entry, std::uint32_t>>;
 
-Count debt_of(const SecretRule& secret) { return secret.is_exposed() ? secret.demand.slack(secret.counts) + 1 : 0; }
+Count debt_of(const SecretRule& secret) { return secret.demand.rows_owed(secret.counts); }
 
 // Nothing if that would make the table much larger.
 std::optional<ItemsetTable> mined_deeper(const Communicator& ranks, const HidingProblem& problem, double depth) {

@@ -171,8 +171,7 @@ const std::vector<SecretId>& Objective::exposed() {
 
 Count Objective::rows_owed(SecretId secret) const {
   const TrackedSecret& tracked = ledger_->secrets[secret];
-  const RuleCounts counts = counts_of(tracked.rule);
-  return counts.whole < tracked.demand.least_count() ? 0 : std::max<Count>(0, tracked.demand.slack(counts) + 1);
+  return tracked.demand.rows_owed(counts_of(tracked.rule));
 }
 
 Debt Objective::debt_of(SecretId secret) const {

@@ -23,6 +23,11 @@ class PlanState {
   void for_each_edited(std::uint32_t row_class, const Visit& visit) const {
     for (VariantId variant = next_[row_class]; variant != none; variant = next_[variant]) visit(variant);
   }
+  void prefetch(VariantId variant) const {
+    graph.prefetch_variant(variant);
+    __builtin_prefetch(&rows_[variant]);
+    __builtin_prefetch(&next_[variant]);
+  }
   Count edits() const { return edits_; }
 
   // Takes the step in up to `rows` rows, and says in how many it could.

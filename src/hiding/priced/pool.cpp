@@ -113,15 +113,22 @@ std::optional<Pool> gather_pool(const Communicator& ranks, const EditedRows& row
   });
   if (!classes) return std::nullopt;
   Pool pool{std::move(*classes)};
-  std::vector<std::pair<Item, std::uint32_t>> uses;
-  uses.reserve(pool.classes.items.size());
   pool.signatures.reserve(pool.classes.size());
-  for (std::uint32_t row_class = 0; row_class < pool.classes.size(); ++row_class) {
-    const ItemSpan items = keys.items_of(pool.classes[row_class]);
-    pool.signatures.push_back(signature_of(items));
-    for (const Item item : items) uses.emplace_back(item, row_class);
+  for (Count row_class = 0; row_class < pool.classes.size(); ++row_class) {
+    pool.signatures.push_back(signature_of(keys.items_of(pool.classes[row_class])));
   }
-  pool.classes_with = Lists(keys.item_limit(), uses);
+  pool.classes_with = Lists::of_visits(keys.item_limit(), [&](const auto& visit) {
+    for (std::uint32_t row_class = 0; row_class < pool.classes.size(); ++row_class) {
+      for (const Item item : keys.items_of(pool.classes[row_class])) visit(item, row_class);
+    }
+  });
+  pool.is_in_class.resize(keys.item_limit());
+  for (Item item = 0; item < keys.item_limit(); ++item) {
+    constexpr Count bits_of_listed_class = 32;
+    if (bits_of_listed_class * std::ssize(pool.classes_with[item]) < pool.classes.size()) continue;
+    pool.is_in_class[item].resize(pool.classes.size());
+    for (const std::uint32_t row_class : pool.classes_with[item]) pool.is_in_class[item][row_class] = true;
+  }
   return pool;
 }
 

@@ -15,7 +15,8 @@ std::uint64_t signature_of(ItemSpan items);
 struct Pool {
   ItemsetTable classes;  // by their keys
   std::vector<std::uint64_t> signatures;
-  Lists classes_with;  // by item
+  Lists classes_with;                          // by item
+  std::vector<std::vector<bool>> is_in_class;  // the same by item and class, but empty for all except the commonest
 
   std::size_t bytes() const;
 };

@@ -10,14 +10,10 @@ namespace ruleveil::priced {
 namespace {
 
 // Hiding as a problem for islands: a dimension is a secret, and a label the item that it gives up.
-class HidingIslands : public TimedIslands {
+class HidingIslands : public RefinerIslands<Refiner> {
  public:
   HidingIslands(const SearchSpace& space, std::size_t bytes_of_thread, const SearchControl& control)
-      : TimedIslands(control),
-        targets(space),
-        space_(space),
-        bytes_of_thread_(bytes_of_thread),
-        refiners_(thread_count()) {
+      : RefinerIslands(control), targets(space), space_(space), bytes_of_thread_(bytes_of_thread) {
     for (const SecretId secret : targets.dimensions) {
       alternatives_.push_back(possible_victims(space, secret));
       if (alternatives_.back().empty()) alternatives_.back().push_back(any_label);
@@ -25,28 +21,17 @@ class HidingIslands : public TimedIslands {
   }
 
   const std::vector<std::vector<Label>>& alternatives() const override { return alternatives_; }
-  IslandResult refine(const Offspring& offspring, const Stage& stage, bool for_merging, std::uint64_t key,
-                      int thread) override {
-    return is_late() ? IslandResult() : refiner(thread).refine(offspring, stage, for_merging, key);
-  }
-  IslandResult merge(std::span<const IslandResult> results, const Stage& stage, std::uint64_t key,
-                     int thread) override {
-    return is_late() ? IslandResult() : refiner(thread).merge(results, stage, key);
-  }
-  Refiner& refiner(int thread) {
-    if (!refiners_[thread]) {
-      refiners_[thread] = std::make_unique<Refiner>(space_, targets, bytes_of_thread_, [this] { return urgency(); });
-    }
-    return *refiners_[thread];
-  }
 
   const Targets targets;
 
  private:
+  std::unique_ptr<Refiner> make_refiner(std::function<Urgency()> urgency) const override {
+    return std::make_unique<Refiner>(space_, targets, bytes_of_thread_, std::move(urgency));
+  }
+
   const SearchSpace& space_;
   std::size_t bytes_of_thread_;
   std::vector<std::vector<Label>> alternatives_;
-  std::vector<std::unique_ptr<Refiner>> refiners_;
 };
 
 // What a thread may spend on remembering steps. The answer does not depend on it, only the time.

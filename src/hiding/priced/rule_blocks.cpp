@@ -1,7 +1,6 @@
 #include "hiding/priced/rule_blocks.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace ruleveil::priced {
@@ -29,13 +28,6 @@ std::vector<Lane> lanes_of(const RuleList& rules) {
 }
 
 }  // namespace
-
-Lists::Lists(std::size_t things, const std::vector<std::pair<std::uint32_t, std::uint32_t>>& pairs)
-    : starts_(things + 2), numbers_(pairs.size()) {
-  for (const auto& pair : pairs) ++starts_[pair.first + 2];
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  for (const auto& [thing, number] : pairs) numbers_[starts_[thing + 1]++] = number;
-}
 
 RuleBlocks::RuleBlocks(const RuleList& rules, Entry filler) : settled(rules.settled) {
   const std::vector<Lane> all = lanes_of(rules);

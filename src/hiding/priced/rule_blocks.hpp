@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "hiding/priced/lists.hpp"
 #include "hiding/priced/subset_trie.hpp"
 
 namespace ruleveil::priced {
@@ -19,22 +20,6 @@ struct RuleList {
   std::vector<Entry> antecedents;
   double settled = 0;  // those that are lost whatever the plan, and are left out
   bool is_sample = false;
-};
-
-// For each of some things, a list of numbers.
-class Lists {
- public:
-  Lists() = default;
-  // From (thing, number) pairs, whose order each list keeps.
-  Lists(std::size_t things, const std::vector<std::pair<std::uint32_t, std::uint32_t>>& pairs);
-
-  std::span<const std::uint32_t> operator[](std::size_t thing) const {
-    return {numbers_.data() + starts_[thing], numbers_.data() + starts_[thing + 1]};
-  }
-
- private:
-  std::vector<std::size_t> starts_;
-  std::vector<std::uint32_t> numbers_;
 };
 
 // The rules in blocks of a few runs side by side, so that vector instructions can take one rule of each at a time.

@@ -63,7 +63,7 @@ Sampling sampling_for(const Ledger& ledger, const std::vector<Count>& counts, Co
   Count all_rows = 0;
   for (const TrackedSecret& secret : ledger.secrets) {
     const TrackedRule& rule = secret.rule;
-    debts.push_back(std::max<Count>(0, secret.demand.slack({counts[rule.whole], counts[rule.antecedent]}) + 1));
+    debts.push_back(secret.demand.rows_owed({counts[rule.whole], counts[rule.antecedent]}));
     all_debts += debts.back();
     all_rows += counts[rule.whole];
   }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "parallel/interruption.hpp"
+#include "search/islands.hpp"
 
 namespace ruleveil::priced {
 
@@ -59,7 +60,10 @@ void SearchControl::offer_checkpoint() {
   if (request_.checkpoint == nullptr) return;
   request_.checkpoint->offer([&] {
     ByteWriter writer;
-    for (const Population& population : searches_) writer.put(population.packed());
+    for (Population& population : searches_) {
+      share_solutions(ranks(), population.groups);
+      writer.put(population.packed());
+    }
     return writer.bytes();
   });
 }

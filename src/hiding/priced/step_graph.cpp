@@ -18,13 +18,21 @@ std::span<const std::uint32_t> NumberStore::keep(std::span<const std::uint32_t> 
 }
 
 StepGraph::StepGraph(const SearchSpace& space)
-    : space_(&space), classes_(std::uint32_t(space.pool.classes.size())), ranges_(classes_, {unknown, unknown}) {}
+    : space_(&space), classes_(std::uint32_t(space.pool.classes.size())), ranges_(classes_, {unknown, unknown}) {
+  // Room for two steps from each editable item of each class saves copying, and costs no memory until it is used.
+  std::size_t steps = 0;
+  for (Item item = 0; item < space.pool.is_in_class.size(); ++item) {
+    if (space.policy.may_edit(item)) steps += 2 * space.pool.classes_with[item].size();
+  }
+  changes_.reserve(steps);
+  steps_.reserve(steps);
+}
 
 std::size_t StepGraph::bytes() const {
   constexpr std::size_t bytes_of_variant = 48;  // with what the plan keeps of it
   return effects_.bytes() + holder_lists_.bytes() + keys_.bytes() + other_steps_.bytes() +
          items_.items.capacity() * sizeof(Item) + ranges_.capacity() * bytes_of_variant +
-         steps_.capacity() * (sizeof(Step) + sizeof(ItemChange) + sizeof(StepId));
+         steps_.size() * (sizeof(Step) + sizeof(ItemChange) + sizeof(StepId));
 }
 
 bool StepGraph::holds(VariantId variant, ItemSpan itemset, std::uint64_t signature) const {
@@ -125,16 +133,25 @@ std::span<const std::uint32_t> StepGraph::holders_of(Entry entry, Item left_out)
   const std::uint32_t place = holder_keys_.insert(std::array{entry, left_out});
   if (place < holders_.size()) return holders_[place];
   const Lists& classes_with = space_->pool.classes_with;
-  const Itemset items = without(space_->ledger[entry], {&left_out, 1});
+  Itemset items = without(space_->ledger[entry], {&left_out, 1});
   assert(!items.empty());
-  const auto with_rarest =
-      classes_with[std::ranges::min(items, {}, [&](Item item) { return classes_with[item].size(); })];
+  std::ranges::sort(items, {}, [&](Item item) { return classes_with[item].size(); });
+  const auto with_rarest = classes_with[items.front()];
   if (items.size() == 1) return holders_.emplace_back(with_rarest);
-  const std::uint64_t signature = signature_of(items);
-  listed_numbers_.clear();
-  std::ranges::copy_if(with_rarest, std::back_inserter(listed_numbers_),
-                       [&](std::uint32_t row_class) { return holds(row_class, items, signature); });
+  listed_numbers_.assign(with_rarest.begin(), with_rarest.end());
+  for (const Item item : std::span(items).subspan(1)) keep_classes_with(item, listed_numbers_);
   return holders_.emplace_back(holder_lists_.keep(listed_numbers_));
+}
+
+void StepGraph::keep_classes_with(Item item, std::vector<std::uint32_t>& classes) const {
+  const std::vector<bool>& is_in_class = space_->pool.is_in_class[item];
+  const std::uint64_t signature = signature_of({&item, 1});
+  std::size_t kept = 0;
+  for (const std::uint32_t row_class : classes) {
+    classes[kept] = row_class;
+    kept += is_in_class.empty() ? holds(row_class, {&item, 1}, signature) : is_in_class[row_class];
+  }
+  classes.resize(kept);
 }
 
 }  // namespace ruleveil::priced

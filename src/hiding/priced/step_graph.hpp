@@ -72,6 +72,17 @@ class StepGraph {
     return {{known.entries, known.lowered}, {known.entries + known.lowered, known.raised}};
   }
 
+  // The graph is too large for the caches and is read out of order, so its users say what they will read next.
+  void prefetch_variant(VariantId variant) const { __builtin_prefetch(&ranges_[variant]); }
+  void prefetch_steps_from(VariantId variant) const {
+    const StepRange steps = ranges_[variant];
+    if (steps.begin >= steps.end) return;
+    __builtin_prefetch(&changes_[steps.begin]);
+    __builtin_prefetch(&changes_[steps.end - 1]);
+  }
+  void prefetch_step(StepId step) const { __builtin_prefetch(&steps_[step]); }
+  void prefetch_effect_of(StepId step) const { __builtin_prefetch(steps_[step].entries); }
+
   bool knows_effect_of(StepId step) const { return steps_[step].entries != nullptr; }
   std::size_t bytes_of_effects() const { return effects_.bytes(); }
   void forget_effects();
@@ -92,6 +103,7 @@ class StepGraph {
   VariantId variant_with(std::uint32_t row_class, ItemSpan items);
   StepRange list_steps(VariantId variant);
   void list_effect(StepId step);
+  void keep_classes_with(Item item, std::vector<std::uint32_t>& classes) const;
 
   const SearchSpace* space_;
   std::uint32_t classes_;

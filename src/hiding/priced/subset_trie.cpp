@@ -14,7 +14,37 @@ std::vector<Entry> entries_below(Count size) {
   return entries;
 }
 
+// The lower bound, or the place before it. Unlike std::lower_bound, it has no branch to mispredict.
+const Item* near_lower_bound(const Item* first, std::ptrdiff_t size, Item item) {
+  for (; size > 1; size -= size / 2) first += size / 2 & -std::ptrdiff_t(first[size / 2] <= item);
+  return first;
+}
+
 }  // namespace
+
+// A row whose items can be looked up at once. A thread has one at a time.
+class SubsetTrie::IndexedRow {
+ public:
+  IndexedRow(ItemSpan row, Item greatest_asked) : items(row) {
+    thread_local std::vector<std::uint32_t> by_item;
+    by_item.resize(std::max<std::size_t>({by_item.size(), greatest_asked + 1, row.back() + 1}));
+    places_ = by_item.data();
+    for (std::uint32_t place = 0; place < row.size(); ++place) places_[row[place]] = place + 1;
+  }
+  IndexedRow(const IndexedRow&) = delete;
+  IndexedRow& operator=(const IndexedRow&) = delete;
+  ~IndexedRow() {
+    for (const Item item : items) places_[item] = 0;
+  }
+
+  // Counted from 1, or 0 if the row lacks the item.
+  std::uint32_t place_of(Item item) const { return places_[item]; }
+
+  const ItemSpan items;
+
+ private:
+  std::uint32_t* places_;
+};
 
 SubsetTrie::SubsetTrie(const ItemsetTable& table) : SubsetTrie(table, entries_below(table.size()), no_item) {}
 
@@ -47,27 +77,34 @@ SubsetTrie::SubsetTrie(const ItemsetTable& table, const std::vector<Entry>& entr
     }
     nodes_[node].last_child = std::uint32_t(nodes_.size());
   }
+  greatest_label_ = std::ranges::max(labels_);
 }
 
 void SubsetTrie::find_within(ItemSpan row, std::vector<Entry>& found) const {
   if (nodes_.empty()) return;
   if (nodes_.front().entry != no_entry) found.push_back(nodes_.front().entry);
-  walk(nodes_.front(), row.data(), row.data() + row.size(), found);
+  if (!row.empty()) walk(nodes_.front(), IndexedRow(row, greatest_label_), 0, found);
 }
 
-void SubsetTrie::walk(const Node& node, const Item* next, const Item* end, std::vector<Entry>& found) const {
-  constexpr std::ptrdiff_t few = 16;
-  const Item* child = labels_.data() + node.first_child;
-  const Item* const last = labels_.data() + node.last_child;
-  while (next != end) {
-    const Item item = *next++;
-    if (last - child > few) child = std::lower_bound(child, last, item);
-    while (child != last && *child < item) ++child;
-    if (child == last) return;
-    if (*child != item) continue;
-    const Node& below = nodes_[child - labels_.data()];
+// It looks for the node's children in the row, or for the rest of the row among the children if those are many more.
+void SubsetTrie::walk(const Node& node, const IndexedRow& row, std::size_t passed, std::vector<Entry>& found) const {
+  constexpr std::size_t steps_of_search = 6;
+  const auto enter = [&](std::size_t child, std::size_t now_passed) {
+    const Node& below = nodes_[child];
     if (below.entry != no_entry) found.push_back(below.entry);
-    if (below.first_child != below.last_child) walk(below, next, end, found);
+    if (below.first_child != below.last_child) walk(below, row, now_passed, found);
+  };
+  const std::size_t children = node.last_child - node.first_child;
+  if (children <= steps_of_search * (row.items.size() - passed)) {
+    for (std::size_t child = node.first_child; child < node.last_child; ++child) {
+      if (const std::uint32_t place = row.place_of(labels_[child]); place != 0) enter(child, place);
+    }
+    return;
+  }
+  for (const Item item : row.items.subspan(passed)) {
+    const Item* label = near_lower_bound(&labels_[node.first_child], std::ptrdiff_t(children), item);
+    ++passed;
+    if (*label == item) enter(label - labels_.data(), passed);
   }
 }
 

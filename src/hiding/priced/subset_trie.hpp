@@ -27,10 +27,12 @@ class SubsetTrie {
     std::uint32_t first_child = 0;
     std::uint32_t last_child = 0;  // one past it
   };
-  void walk(const Node& node, const Item* next, const Item* end, std::vector<Entry>& found) const;
+  class IndexedRow;
+  void walk(const Node& node, const IndexedRow& row, std::size_t passed, std::vector<Entry>& found) const;
 
   std::vector<Node> nodes_;
   std::vector<Item> labels_;  // by node; ascending among siblings
+  Item greatest_label_ = 0;
 };
 
 // Finds the itemsets that an edit takes from a row or gives to it, in a time that follows their number.

@@ -48,8 +48,7 @@ Targets targets_of(const HidingProblem& problem, std::span<const Count> all_rule
   const auto reluctance = [&](Item item) { return std::tuple(-sensitive_rules[item], all_rules[item], item); };
   Targets targets;
   for (const SecretRule& secret : problem.sensitive) {
-    targets.push_back({secret.rule, secret.counts, secret.demand,
-                       std::max<Count>(0, secret.demand.slack(secret.counts) + 1),
+    targets.push_back({secret.rule, secret.counts, secret.demand, secret.demand.rows_owed(secret.counts),
                        std::ranges::min(secret.rule.consequent, {}, reluctance)});
   }
   return targets;

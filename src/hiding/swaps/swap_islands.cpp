@@ -11,30 +11,20 @@ namespace {
 
 constexpr Count swaps_of_last_resort = 4;  // at least, in a plan that is worth improving
 
-class SwapIslands : public priced::TimedIslands {
+class SwapIslands : public priced::RefinerIslands<SwapRefiner> {
  public:
   SwapIslands(const SwapSpace& space, const Dimensions& dimensions, const priced::SearchControl& control)
-      : TimedIslands(control), space_(space), dimensions_(dimensions), refiners_(thread_count()) {}
+      : RefinerIslands(control), space_(space), dimensions_(dimensions) {}
 
   const std::vector<std::vector<Label>>& alternatives() const override { return dimensions_.alternatives; }
-  IslandResult refine(const Offspring& offspring, const Stage& stage, bool for_merging, std::uint64_t key,
-                      int thread) override {
-    return is_late() ? IslandResult() : refiner(thread).refine(offspring, stage, for_merging, key);
-  }
-  IslandResult merge(std::span<const IslandResult> results, const Stage& stage, std::uint64_t key,
-                     int thread) override {
-    return is_late() ? IslandResult() : refiner(thread).merge(results, stage, key);
-  }
-  SwapRefiner& refiner(int thread) {
-    if (!refiners_[thread])
-      refiners_[thread] = std::make_unique<SwapRefiner>(space_, dimensions_, [this] { return urgency(); });
-    return *refiners_[thread];
-  }
 
  private:
+  std::unique_ptr<SwapRefiner> make_refiner(std::function<priced::Urgency()> urgency) const override {
+    return std::make_unique<SwapRefiner>(space_, dimensions_, std::move(urgency));
+  }
+
   const SwapSpace& space_;
   const Dimensions& dimensions_;
-  std::vector<std::unique_ptr<SwapRefiner>> refiners_;
 };
 
 Count count_last_resorts(const SwapSpace& space, const std::vector<Swap>& swaps) {

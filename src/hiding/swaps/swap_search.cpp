@@ -145,7 +145,7 @@ class Rounds {
     };
     for (const priced::TrackedSecret& secret : ledger_.secrets) {
       const RuleCounts counts{rows_.counts()[secret.rule.whole], rows_.counts()[secret.rule.antecedent]};
-      const double owed = secret.demand.exposes(counts) ? double(secret.demand.slack(counts) + 1) : 0;
+      const auto owed = double(secret.demand.rows_owed(counts));
       add(secret.rule.whole, owed, owed);
     }
     debts.is_sound = debts.is_settled = debts.wholes.empty();
@@ -212,7 +212,7 @@ class Rounds {
     rows_.edit(outcome.edits);
     last_resorts_ += outcome.last_resorts;
     stuck_on_ = outcome.stuck_on;
-    if (!first_outcome_) first_outcome_ = outcome;
+    if (!first_outcome_) first_outcome_ = SwapOutcome{.convergence = outcome.convergence, .ran_over = outcome.ran_over};
   }
 
   Error failure() const {
