@@ -10,8 +10,9 @@ namespace ruleveil::priced {
 struct PoolSearch {
   Breeding breed = breed_cuckoos;
   double effort = 1;
-  double share = 1;         // of the time that is left
-  bool has_guards = false;  // if so, the caller can try again without them
+  double share = 1;          // of the time that is left
+  bool has_guards = false;   // if so, the caller can try again without them
+  double least_seconds = 0;  // with guards, it is not worth beginning with less time than this
 };
 
 class TimedIslands : public IslandProblem {

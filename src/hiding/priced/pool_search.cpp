@@ -112,6 +112,9 @@ PoolOutcome search_pool(SearchControl& control, const HidingProblem& problem, co
                         PoolSearch search) {
   const Communicator& ranks = control.ranks();
   Population& population = control.begin_search(search.share);
+  const bool may_be_slow = search.has_guards && !population.best.is_valid();
+  if (may_be_slow && ranks.any(control.seconds_left() < search.least_seconds))
+    return {.is_cramped = true, .is_slow = true};
   std::size_t bytes_of_thread = 0;
   ranks.agree([&] { bytes_of_thread = memory_of_thread(problem, space); });
   HidingIslands islands(space, bytes_of_thread, control);
@@ -122,7 +125,7 @@ PoolOutcome search_pool(SearchControl& control, const HidingProblem& problem, co
   islands.may_give_up = search.has_guards;
   const FirstPlan first = first_plan(ranks, problem, space.settings, islands);
   control.offer_checkpoint();
-  if (search.has_guards && !first.agent.is_valid() && !population.best.is_valid() &&
+  if (may_be_slow && !first.agent.is_valid() &&
       (control.seconds_left() <= 0 || first.work > space.settings.usual_work)) {
     return {.is_cramped = true, .is_slow = true};
   }

@@ -13,6 +13,7 @@ namespace {
 constexpr int most_bulk_rounds = 64;
 constexpr double effort_on_sample = 0.25;  // fixed, so that more effort begins with the same search
 constexpr double time_on_sample = 0.2;
+constexpr double ledger_times_of_plan = 2;  // the time to allow for a first plan, in that of building its ledger
 
 // A ledger that leaves too little room can block every plan, so a failed search is tried again with more.
 constexpr std::array<Room, 4> rooms = {{{}, {0.45, 8}, {0.2, 64}, {0.2, 1'000'000, false}}};
@@ -49,15 +50,13 @@ class Attempt {
         rows_(problem_.data.rows),
         counts_(ledger.itemsets.counts) {}
 
-  Outcome run(double share_of_time, bool has_guards) {
+  Outcome run(PoolSearch search) {
     std::optional<Pool> pool = gather_pool(ranks_, rows_, policy_.keys, weights_, context_.settings.pool);
     const bool is_sample = !pool;
-    if (is_sample) pool = sample_after_bulk(share_of_time);
+    if (is_sample) pool = sample_after_bulk(search.share);
     const SearchSpace space = space_of(*pool);
     const Count bulk_edits = is_sample ? ranks_.sum(std::ssize(rows_.edits())) : 0;
-    const PoolOutcome found =
-        search_pool(context_.control, problem_, space,
-                    {context_.breed, problem_.request.effort.value_or(1), share_of_time, has_guards});
+    const PoolOutcome found = search_pool(context_.control, problem_, space, search);
     if (!found.best.is_valid())
       return {
           .failure = no_plan_error(problem_, found.stuck_on), .is_cramped = found.is_cramped, .is_slow = found.is_slow};
@@ -122,9 +121,16 @@ Outcome search_with(Context& context, EditKinds kinds, double share_of_time) {
   const Communicator& ranks = context.control.ranks();
   const EditableItems editable(ranks, context.problem, kinds);
   const auto attempt_with = [&](Room room) {
+    const auto began = std::chrono::steady_clock::now();
     const Ledger ledger = make_ledger(ranks, context.problem, editable, context.kept, context.settings, room,
                                       [&] { context.control.offer_checkpoint(); });
-    return Attempt(context, editable, ledger).run(share_of_time, room.has_guards && !editable.insertable.empty());
+    const std::chrono::duration<double> building = std::chrono::steady_clock::now() - began;
+    return Attempt(context, editable, ledger)
+        .run({.breed = context.breed,
+              .effort = context.problem.request.effort.value_or(1),
+              .share = share_of_time,
+              .has_guards = room.has_guards && !editable.insertable.empty(),
+              .least_seconds = ledger_times_of_plan * building.count()});
   };
   Outcome outcome;
   for (const Room room : rooms) {
