@@ -25,6 +25,7 @@ struct SignedFile {
   std::string role;
   std::string path;
   std::optional<std::string> sha256;  // none for a pipe
+  bool is_of_pieces = false;          // see FileChecksum
 };
 
 struct RunRecord {
@@ -36,7 +37,7 @@ struct RunRecord {
   std::vector<PhaseCost> phases;
   std::vector<std::string> notes;  // as the terminal showed them
   std::string date;
-  std::vector<SignedFile> files;  // on rank 0, if a report is written
+  std::vector<SignedFile> files;  // if a report is written
 };
 
 // One release, judged.

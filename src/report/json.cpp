@@ -68,7 +68,10 @@ std::string JsonReport::text() {
 Json settings_json(const RunRecord& run) {
   const StatedThresholds& thresholds = run.thresholds;
   const auto file_json = [](const SignedFile& file) {
-    return Json{{"role", file.role}, {"path", file.path}, {"sha256", or_null(file.sha256)}};
+    return Json{{"role", file.role},
+                {"path", file.path},
+                {"sha256", file.is_of_pieces ? Json() : or_null(file.sha256)},
+                {"sha256_of_pieces", file.is_of_pieces ? or_null(file.sha256) : Json()}};
   };
   return {{"command", command_line(run)},
           {"min_support", thresholds.support ? Json(thresholds.support->value()) : Json()},

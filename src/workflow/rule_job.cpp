@@ -20,7 +20,7 @@
 namespace ruleveil {
 namespace {
 
-RunRecord record_run(Runtime& runtime, const std::string& command, const RuleJob& job) {
+RunRecord record_run(Runtime& runtime, const std::string& command, const RuleJob& job, std::vector<SignedFile> files) {
   return {.command = command,
           .given = job.given,
           .thresholds = job.request.thresholds,
@@ -28,7 +28,8 @@ RunRecord record_run(Runtime& runtime, const std::string& command, const RuleJob
           .threads = thread_count(),
           .phases = runtime.phase_costs(),
           .notes = runtime.progress.notes(),
-          .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)))};
+          .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
+          .files = std::move(files)};
 }
 
 std::vector<SignedFile> inputs_to_sign(const RuleJob& job) {
@@ -43,28 +44,18 @@ std::vector<SignedFile> inputs_to_sign(const RuleJob& job) {
   return files;
 }
 
-// For the root alone. A checksum cannot be split, so the last rank takes the releases, which are at `present`, while
-// the root takes the inputs. Collective.
+// The releases are at `present` for now. Collective.
 std::vector<SignedFile> signed_files(const Communicator& ranks, const RuleJob& job,
-                                     const std::vector<std::string>& releases,
-                                     const std::vector<std::string>& present) {
+                                     const std::vector<std::string>& releases, std::vector<std::string> present) {
   if (job.reports.empty()) return {};
   std::vector<SignedFile> files;
   files.reserve(releases.size());
   for (const std::string& release : releases) files.push_back({"release", release});
-  std::ranges::move(inputs_to_sign(job), std::back_inserter(files));
-  const int last_rank = ranks.size() - 1;
-  ranks.agree([&] {
-    parallel_for(std::ssize(files), [&](Count place, int) {
-      const bool is_release = place < std::ssize(releases);
-      if (ranks.rank() == (is_release ? last_rank : 0))
-        files[place].sha256 = sha256_of(is_release ? present[place] : files[place].path);
-    });
-  });
-  for (SignedFile& release : std::span(files).first(releases.size())) {
-    std::string sum = release.sha256.value_or("");
-    ranks.broadcast(sum, last_rank);
-    if (!sum.empty()) release.sha256 = sum;
+  for (const SignedFile& input : inputs_to_sign(job)) present.push_back(files.emplace_back(input).path);
+  const std::vector<FileChecksum> checksums = checksums_of(ranks, present);
+  for (std::size_t place = 0; place < files.size(); ++place) {
+    files[place].sha256 = checksums[place].sha256;
+    files[place].is_of_pieces = checksums[place].is_of_pieces;
   }
   return files;
 }
@@ -134,8 +125,7 @@ void publish_reports(Runtime& runtime, const std::string& command, const RuleJob
   const std::vector<std::string> releases = present_paths(names, outputs);
   if (!job.value.empty())
     report.value = measure_value(runtime, job.value, *data.origin, releases, report.trial.verdict);
-  report.run = record_run(runtime, command, job);
-  report.run.files = signed_files(runtime.ranks, job, names, releases);
+  report.run = record_run(runtime, command, job, signed_files(runtime.ranks, job, names, releases));
   runtime.ranks.on_root([&] {
     if (job.reports.empty()) return;
     for (const auto& input : data.origin->watched) input->require_unchanged();
@@ -145,8 +135,7 @@ void publish_reports(Runtime& runtime, const std::string& command, const RuleJob
 }
 
 void publish_reports(Runtime& runtime, const RuleJob& job, Comparison& comparison) {
-  comparison.run = record_run(runtime, "compare", job);
-  comparison.run.files = signed_files(runtime.ranks, job, {}, {});
+  comparison.run = record_run(runtime, "compare", job, signed_files(runtime.ranks, job, {}, {}));
   Outputs outputs(runtime.ranks);
   outputs.add_texts(job.reports, [&](const std::string& path) {
     return text::format_extension(path) == ".csv" ? csv_of(comparison) : json_or_html(path, json_of(comparison));

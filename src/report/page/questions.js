@@ -129,13 +129,22 @@ function costSection(report) {
 
 const dateText = (settings) => settings.date.replace("T", " ").replace("Z", " UTC");
 
+const checksumOf = (file) => file.sha256 ?? file.sha256_of_pieces;
+
+function checksumCell(file) {
+  if (!checksumOf(file)) return "None: it came through a pipe.";
+  return element("span", {}, element("code", {}, checksumOf(file)), file.sha256_of_pieces && " (in pieces)");
+}
+
 function identity({ settings }) {
   const chosen = settings.method ? `Method ${settings.method}, seed ${settings.seed}. ` : "";
   return [
     element("p", {}, `Made on ${dateText(settings)} by ruleveil ${settings.version}.`),
     hint("A file's ", term("SHA-256"), " is a fingerprint that changes with any of its bytes. ", withCode("`sha256sum FILE` prints it.")),
+    settings.files.some((file) => file.sha256_of_pieces) &&
+      hint(withCode("A large file is summed in pieces: `split -b 64M --filter=sha256sum FILE | sha256sum` prints that sum.")),
     table([{ title: "File", show: (file) => element("span", { class: "wraps" }, `${file.role[0].toUpperCase()}${file.role.slice(1)}: `, element("bdi", {}, file.path)) },
-           { title: "SHA-256", show: (file) => (file.sha256 ? element("code", {}, file.sha256) : "None: it came through a pipe.") }],
+           { title: "SHA-256", show: (file) => checksumCell(file) }],
           settings.files, { printsWhole: true }),
     hint(chosen, "This command gives the same result on any number of processes and threads, unless it has a time limit:"),
     element("pre", {}, settings.command)];
@@ -152,7 +161,7 @@ function signingSection(report) {
 
 // So that no printed sheet can be taken for one of another report. Only the program's own text goes into the style.
 function markSheets({ settings }) {
-  const release = settings.files.find((file) => file.role === "release" && file.sha256);
-  const mark = `ruleveil ${settings.version}, ${dateText(settings)}${release ? `, release ${release.sha256.slice(0, 16)}…` : ""}`;
+  const release = settings.files.find((file) => file.role === "release" && checksumOf(file));
+  const mark = `ruleveil ${settings.version}, ${dateText(settings)}${release ? `, release ${checksumOf(release).slice(0, 16)}…` : ""}`;
   document.head.append(element("style", {}, `@page { @bottom-left { content: "${mark}"; font: 9px sans-serif; } }`));
 }
