@@ -8,6 +8,7 @@ import os
 import shlex
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -48,6 +49,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--adult", help="published: adult.data of the UCI repository")
     parser.add_argument("--bank", help="published: bank.csv or bank-full.csv of the UCI repository")
     parser.add_argument("--effort", help="strong and weak: passed to hide")
+    parser.add_argument("--rest", type=float, default=0, help="seconds to idle before each run, so all start alike")
     parser.add_argument("--folder", type=Path, help="for the results (default study-STUDY); shared by all nodes")
     options = parser.parse_args()
     published = options.study == "published"
@@ -102,6 +104,7 @@ def run_study(options: argparse.Namespace, scratch: Path) -> Iterator[Run]:
         for job in [*tables, main_job]:
             report = options.folder / f"{job.name}-{ranks}.json"
             whole_job = dataclasses.replace(job, options=job.options + extra)
+            time.sleep(options.rest)
             run = measure(whole_job, start, ranks, options.threads, report, scratch)
             seconds = f"{run.total.mean_seconds:.2f} s, {run.total.critical_seconds:.2f} s critical"
             print(f"{job.name}: {run.rows} rows on {ranks} ranks in {seconds}", flush=True)

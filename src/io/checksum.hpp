@@ -11,7 +11,7 @@ namespace ruleveil {
 // One SHA-256 cannot be shared among ranks, so a larger file than `most_whole` is summed in pieces.
 struct ChecksumSizes {
   Count most_whole = Count{256} << 20;
-  Count piece = Count{64} << 20;
+  Count piece = Count{16} << 20;
 };
 
 struct FileChecksum {

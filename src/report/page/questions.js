@@ -142,7 +142,7 @@ function identity({ settings }) {
     element("p", {}, `Made on ${dateText(settings)} by ruleveil ${settings.version}.`),
     hint("A file's ", term("SHA-256"), " is a fingerprint that changes with any of its bytes. ", withCode("`sha256sum FILE` prints it.")),
     settings.files.some((file) => file.sha256_of_pieces) &&
-      hint(withCode("A large file is summed in pieces: `split -b 64M --filter=sha256sum FILE | sha256sum` prints that sum.")),
+      hint(withCode("A large file is summed in pieces: `split -b 16M --filter=sha256sum FILE | sha256sum` prints that sum.")),
     table([{ title: "File", show: (file) => element("span", { class: "wraps" }, `${file.role[0].toUpperCase()}${file.role.slice(1)}: `, element("bdi", {}, file.path)) },
            { title: "SHA-256", show: (file) => checksumCell(file) }],
           settings.files, { printsWhole: true }),
