@@ -85,7 +85,7 @@ CommandLine parse_command_line(const std::vector<Command>& commands, int argumen
   std::map<std::pair<const Command*, std::string>, CLI::Option*> options;
   for (const Command& command : commands) {
     apps[&command] = add_command(program, command);
-    // Adding the options of every command would take a tenth of a short run.
+    // Adding the options of every command would slow every start.
     if (!may_be_named(command, std::span(arguments, argument_count))) continue;
     for (const Option& option : in_order_of_help(command))
       options[{&command, option.names}] = add_option(*apps[&command], option);

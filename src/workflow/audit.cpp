@@ -50,8 +50,7 @@ AuditReport run_audit(Runtime& runtime, const VerifyJob& job) {
   check_paths(runtime.ranks, paths, {".json", ".html"});
   JobInputs inputs = read_inputs(runtime, job);
   LoadedDatabase& data = inputs.data;
-  Criteria criteria = criteria_of(inputs.request, searchable_rules);
-  criteria.examples = 0;
+  Criteria criteria = criteria_of(inputs.request, 0);
 
   AuditReport report{.judged = {.releases = job.releases, .labels = labels_of(data)}};
   std::vector<Mark> marks_of_files;

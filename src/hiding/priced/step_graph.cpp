@@ -21,7 +21,7 @@ StepGraph::StepGraph(const SearchSpace& space)
     : space_(&space), classes_(std::uint32_t(space.pool.classes.size())), ranges_(classes_, {unknown, unknown}) {
   // Room for two steps from each editable item of each class saves copying, and costs no memory until it is used.
   std::size_t steps = 0;
-  for (Item item = 0; item < space.pool.is_in_class.size(); ++item) {
+  for (Item item = 0; item < space.policy.keys.item_limit(); ++item) {
     if (space.policy.may_edit(item)) steps += 2 * space.pool.classes_with[item].size();
   }
   changes_.reserve(steps);
