@@ -24,9 +24,9 @@ struct Parts {
 
   void take_random_step(Random& random) {
     const auto variant = VariantId(random.below(state.graph.size()));
-    const auto steps = state.graph.steps_from(variant);
-    if (steps.begin < steps.end)
-      state.take(steps.begin + StepId(random.below(steps.end - steps.begin)), 1 + Count(random.below(2)));
+    std::vector<StepId> steps;
+    state.graph.for_each_step(variant, [](Item, Item) { return true; }, [&](StepId step) { steps.push_back(step); });
+    if (!steps.empty()) state.take(steps[random.below(steps.size())], 1 + Count(random.below(2)));
   }
 
   Rows release() const {

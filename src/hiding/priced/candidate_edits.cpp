@@ -52,7 +52,7 @@ void CandidateEdits::add(StepId step) {
 }
 
 void CandidateEdits::add_with_rows(StepId step) {
-  if (step >= added_in_.size()) added_in_.resize(state_.graph.step_count());
+  if (step >= added_in_.size()) added_in_.resize(state_.graph.step_count() + state_.graph.step_count() / 8);
   if (added_in_[step] == round_) return;
   added_in_[step] = round_;
   state_.graph.prefetch_step(step);
@@ -62,10 +62,9 @@ void CandidateEdits::add_with_rows(StepId step) {
 void CandidateEdits::add_taking(VariantId variant, ItemSpan victims) {
   state_.charge(work_of_variant);
   const std::size_t before = candidates.size();
-  const auto steps = state_.graph.steps_from(variant);
-  for (StepId step = steps.begin; step < steps.end; ++step) {
-    if (is_among(state_.graph.change_of(step).removed, victims)) add_with_rows(step);
-  }
+  state_.graph.for_each_step(
+      variant, [&](Item removed, Item) { return is_among(removed, victims); },
+      [&](StepId step) { add_with_rows(step); });
   if (candidates.size() > before) rows_added_ += state_.rows_in(variant);
 }
 
@@ -85,7 +84,7 @@ void CandidateEdits::sample_lowering(Entry entry, ItemSpan victims, Breadth brea
   visit_from_anywhere(holders.size(), random_, [&](std::size_t place) {
     constexpr std::size_t ahead = 3;
     state_.prefetch(holders[std::min(place + 2 * ahead, holders.size() - 1)]);
-    graph.prefetch_steps_from(holders[std::min(place + ahead, holders.size() - 1)]);
+    graph.prefetch_edits_of(holders[std::min(place + ahead, holders.size() - 1)]);
     const std::size_t before = candidates.size();
     if (state_.rows_in(holders[place]) > 0) add_taking(holders[place], victims);
     state_.for_each_edited(holders[place], [&](VariantId variant) {
@@ -118,10 +117,9 @@ void CandidateEdits::add_giving(VariantId variant, ItemSpan itemset) {
     if (state_.space.policy.keys.may_gain(state_.space.pool.classes[graph.class_of(variant)], missing_))
       add(graph.step_adding(variant, missing_));
   } else if (missing_.size() == 1) {
-    const auto steps = graph.steps_from(variant);
-    for (StepId step = steps.begin; step < steps.end; ++step) {
-      if (graph.change_of(step).added == missing_.front()) add(step);
-    }
+    graph.for_each_step(
+        variant, [&](Item, Item added) { return added == missing_.front(); },
+        [&](StepId step) { add_with_rows(step); });
   }
   if (candidates.size() > before) rows_added_ += state_.rows_in(variant);
 }
@@ -160,9 +158,9 @@ template <class Wanted>
 void CandidateEdits::add_undoing(VariantId variant, const Wanted& is_wanted) {
   state_.charge(work_of_variant);
   const std::size_t before = candidates.size();
-  const auto steps = state_.graph.steps_from(variant);
+  const auto steps = state_.graph.undoing_steps(variant);
   for (StepId step = steps.begin; step < steps.end; ++step) {
-    if (is_wanted(state_.graph.change_of(step)) && state_.graph.edits_of(step) < 0) add_with_rows(step);
+    if (is_wanted(state_.graph.change_of(step))) add_with_rows(step);
   }
   if (candidates.size() > before) rows_added_ += state_.rows_in(variant);
 }

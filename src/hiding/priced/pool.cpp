@@ -1,6 +1,7 @@
 #include "hiding/priced/pool.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <numeric>
 
 #include "core/random.hpp"
@@ -55,7 +56,30 @@ std::uint64_t signature_of(ItemSpan items) {
 }
 
 std::size_t Pool::bytes() const {
-  return 2 * classes.items.size() * sizeof(Item) + 3 * signatures.size() * sizeof(Count);
+  std::size_t bits = 0;
+  for (const std::vector<bool>& of_item : is_in_class) bits += of_item.size();
+  return 2 * classes.items.size() * sizeof(Item) + 3 * signatures.size() * sizeof(Count) + bits / CHAR_BIT;
+}
+
+bool SearchSpace::class_holds(std::uint32_t row_class, ItemSpan itemset, std::uint64_t signature) const {
+  for (const Item item : itemset) {
+    const std::vector<bool>& is_in_class = pool.is_in_class[item];
+    if (is_in_class.empty())
+      return (signature & ~pool.signatures[row_class]) == 0 && contains_all(items_of(row_class), itemset);
+    if (!is_in_class[row_class]) return false;
+  }
+  return true;
+}
+
+void SearchSpace::keep_classes_with(Item item, std::vector<std::uint32_t>& classes) const {
+  const std::vector<bool>& is_in_class = pool.is_in_class[item];
+  const std::uint64_t signature = signature_of({&item, 1});
+  std::size_t kept = 0;
+  for (const std::uint32_t row_class : classes) {
+    classes[kept] = row_class;
+    kept += is_in_class.empty() ? class_holds(row_class, {&item, 1}, signature) : is_in_class[row_class];
+  }
+  classes.resize(kept);
 }
 
 void put_plan(ByteWriter& writer, const Plan& plan) { writer.put(plan.offsets).put(plan.items).put(plan.counts); }

@@ -30,6 +30,9 @@ struct SearchSpace {
   const std::vector<Count>& counts;  // of the ledger's itemsets before any edit of the pool
 
   ItemSpan items_of(std::uint32_t row_class) const { return policy.keys.items_of(pool.classes[row_class]); }
+  // `signature` is the itemset's, or 0.
+  bool class_holds(std::uint32_t row_class, ItemSpan itemset, std::uint64_t signature) const;
+  void keep_classes_with(Item item, std::vector<std::uint32_t>& classes) const;
 };
 
 // A solution. Each key is a class followed by the items that its rows lose or gain, and each count is the number of

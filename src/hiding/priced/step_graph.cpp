@@ -1,8 +1,8 @@
 #include "hiding/priced/step_graph.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cassert>
-#include <numeric>
 
 namespace ruleveil::priced {
 
@@ -18,37 +18,35 @@ std::span<const std::uint32_t> NumberStore::keep(std::span<const std::uint32_t> 
 }
 
 StepGraph::StepGraph(const SearchSpace& space)
-    : space_(&space), classes_(std::uint32_t(space.pool.classes.size())), ranges_(classes_, {unknown, unknown}) {
-  // Room for two steps from each editable item of each class saves copying, and costs no memory until it is used.
-  std::size_t steps = 0;
+    : space_(&space), classes_(std::uint32_t(space.pool.classes.size())) {
+  // Room for two edits of each editable item of each class saves copying, and costs no memory until it is used.
+  std::size_t edits = 0;
   for (Item item = 0; item < space.policy.keys.item_limit(); ++item) {
-    if (space.policy.may_edit(item)) steps += 2 * space.pool.classes_with[item].size();
+    if (space.policy.may_edit(item)) edits += 2 * space.pool.classes_with[item].size();
   }
-  changes_.reserve(steps);
-  steps_.reserve(steps);
+  listed_edits_.reserve(edits);
+  steps_.reserve(edits);
+  edited_.reserve(classes_);
+  listed_.reserve(2 * std::size_t{classes_});
+  listed_.resize(classes_, {unknown, unknown});
 }
 
 std::size_t StepGraph::bytes() const {
   constexpr std::size_t bytes_of_variant = 48;  // with what the plan keeps of it
-  return effects_.bytes() + holder_lists_.bytes() + keys_.bytes() + other_steps_.bytes() +
-         items_.items.capacity() * sizeof(Item) + ranges_.capacity() * bytes_of_variant +
-         steps_.size() * (sizeof(Step) + sizeof(ItemChange) + sizeof(StepId));
-}
-
-bool StepGraph::holds(VariantId variant, ItemSpan itemset, std::uint64_t signature) const {
-  const std::uint64_t own = is_original(variant) ? space_->pool.signatures[variant] : signatures_[variant - classes_];
-  return (signature & ~own) == 0 && contains_all(items_of(variant), itemset);
+  return effects_.bytes() + lasting_lists_.bytes() + keys_.bytes() + other_steps_.bytes() + kind_keys_.bytes() +
+         size() * bytes_of_variant + edited_.size() * sizeof(EditedVariant) +
+         listed_edits_.size() * sizeof(ListedEdit) + steps_.size() * (sizeof(Step) + sizeof(StepId));
 }
 
 VariantId StepGraph::variant_of(ItemSpan key) {
   if (key.size() == 1) return key.front();
   const std::uint32_t place = keys_.insert(key);
-  if (place == signatures_.size()) {
-    std::ranges::set_symmetric_difference(space_->items_of(key.front()), key.subspan(1),
-                                          std::back_inserter(items_.items));
-    items_.append({});
-    signatures_.push_back(signature_of(items_[place]));
-    ranges_.push_back({unknown, unknown});
+  if (place == edited_.size()) {
+    numbers_.clear();
+    std::ranges::set_symmetric_difference(space_->items_of(key.front()), key.subspan(1), std::back_inserter(numbers_));
+    edited_.push_back(
+        {lasting_lists_.keep(numbers_).data(), std::uint32_t(numbers_.size()), key.front(), signature_of(numbers_)});
+    listed_.push_back({unknown, unknown});
   }
   return classes_ + place;
 }
@@ -59,18 +57,49 @@ VariantId StepGraph::variant_with(std::uint32_t row_class, ItemSpan items) {
   return variant_of(scratch_);
 }
 
-StepGraph::StepRange StepGraph::list_steps(VariantId variant) {
-  const ItemSpan original = space_->items_of(class_of(variant));
-  space_->policy.list_changes(space_->pool.classes[class_of(variant)], items_of(variant), listed_changes_);
-  const auto side = [&](Item item) { return item == no_item ? 0 : contains(original, item) ? 1 : -1; };
-  ranges_[variant] = {StepId(steps_.size()), StepId(steps_.size() + listed_changes_.size())};
-  for (const ItemChange& change : listed_changes_) {
-    changes_.push_back(change);
-    steps_.push_back(
-        {.source = variant,
-         .edits = side(change.removed) + side(change.also_removed) - side(change.added) - side(change.also_added)});
+std::int32_t StepGraph::edits_in(ItemChange change, VariantId source) const {
+  const ItemSpan changed = is_original(source) ? ItemSpan() : key_of(source).subspan(1);
+  const auto edits = [&](Item item) { return item == no_item ? 0 : contains(changed, item) ? -1 : 1; };
+  return edits(change.removed) + edits(change.also_removed) + edits(change.added) + edits(change.also_added);
+}
+
+StepId StepGraph::make_step(VariantId source, VariantId target, StepKind kind) {
+  const std::uint32_t place = kind_keys_.insert(std::bit_cast<std::array<Item, sizeof kind / sizeof(Item)>>(kind));
+  if (place == kinds_.size()) kinds_.push_back(kind);
+  steps_.push_back({source, target, place});
+  return StepId(steps_.size() - 1);
+}
+
+StepId StepGraph::make_step(VariantId source, ItemChange change) {
+  return make_step(source, unknown, {change, edits_in(change, source)});
+}
+
+const std::vector<ItemChange>& StepGraph::changes_of(VariantId variant) {
+  space_->policy.list_changes(space_->pool.classes[class_of(variant)], items_of(variant), changes_);
+  return changes_;
+}
+
+StepGraph::Range StepGraph::list_undoing(VariantId variant) {
+  const auto first = StepId(steps_.size());
+  for (const ItemChange& change : changes_of(variant)) {
+    if (edits_in(change, variant) < 0) make_step(variant, change);
   }
-  return ranges_[variant];
+  return edited_[variant - classes_].undoing = {first, StepId(steps_.size())};
+}
+
+StepGraph::Range StepGraph::list_edits(VariantId variant) {
+  StepId next_undoing = is_original(variant) ? unknown : undoing_steps(variant).begin;
+  const auto first = std::uint32_t(listed_edits_.size());
+  for (const ItemChange& change : changes_of(variant)) {
+    ListedEdit edit{change.removed, change.added};
+    if (!is_original(variant) && edits_in(change, variant) < 0) {
+      edit.step = next_undoing++;
+    } else if (change.also_removed != no_item) {
+      edit.step = make_step(variant, change);  // a listed edit has no room for a second cell
+    }
+    listed_edits_.push_back(edit);
+  }
+  return listed_[variant] = {first, std::uint32_t(listed_edits_.size())};
 }
 
 StepId StepGraph::step_between(VariantId source, VariantId target) {
@@ -80,30 +109,31 @@ StepId StepGraph::step_between(VariantId source, VariantId target) {
   if (known > 0) return StepId(known - 1);
   const auto first_only_in = [&](VariantId one, VariantId other) {
     const ItemSpan items = items_of(one);
-    const auto found = std::ranges::find_if(items, [&](Item item) { return !contains(items_of(other), item); });
-    return found == items.end() ? no_item : *found;
+    const auto found = std::ranges::mismatch(items, items_of(other));
+    const ItemSpan rest(found.in2, items_of(other).end());
+    const auto only = std::find_if(found.in1, items.end(), [&](Item item) { return !contains(rest, item); });
+    return only == items.end() ? no_item : *only;
   };
-  const auto edits_in = [&](VariantId variant) {
+  const auto edits_so_far = [&](VariantId variant) {
     return is_original(variant) ? 0 : std::int32_t(key_of(variant).size() - 1);
   };
-  changes_.push_back({first_only_in(source, target), first_only_in(target, source)});
-  steps_.push_back({source, target, edits_in(target) - edits_in(source)});
-  known = std::ssize(steps_);
+  const ItemChange change{first_only_in(source, target), first_only_in(target, source)};
+  known = Count(make_step(source, target, {change, edits_so_far(target) - edits_so_far(source)})) + 1;
   return StepId(known - 1);
 }
 
 StepId StepGraph::step_adding(VariantId source, ItemSpan items) {
-  edited_.clear();
-  std::ranges::merge(items_of(source), items, std::back_inserter(edited_));
-  return step_between(source, variant_with(class_of(source), edited_));
+  changed_.clear();
+  std::ranges::merge(items_of(source), items, std::back_inserter(changed_));
+  return step_between(source, variant_with(class_of(source), changed_));
 }
 
 VariantId StepGraph::target_of(StepId step) {
   if (steps_[step].target == unknown) {
     const ItemSpan items = items_of(steps_[step].source);
-    edited_.assign(items.begin(), items.end());
-    changes_[step].apply_to(edited_);
-    steps_[step].target = variant_with(class_of(steps_[step].source), edited_);
+    changed_.assign(items.begin(), items.end());
+    change_of(step).apply_to(changed_);
+    steps_[step].target = variant_with(class_of(steps_[step].source), changed_);
   }
   return steps_[step].target;
 }
@@ -116,17 +146,17 @@ void StepGraph::forget_effects() {
 // Most steps are only priced, so their targets are not made.
 void StepGraph::list_effect(StepId step) {
   Step& known = steps_[step];
+  const ItemChange change = change_of(step);
   const ItemSpan before = items_of(known.source);
   const ItemSpan start = known.target == unknown ? before : items_of(known.target);
-  edited_.assign(start.begin(), start.end());
-  if (known.target == unknown) changes_[step].apply_to(edited_);
-  listed_numbers_.clear();
-  if (changes_[step].removed != no_item)
-    space_->ledger.effects.find_only_in(before, edited_, scratch_, listed_numbers_);
-  known.lowered = std::uint32_t(listed_numbers_.size());
-  if (changes_[step].added != no_item) space_->ledger.effects.find_only_in(edited_, before, scratch_, listed_numbers_);
-  known.raised = std::uint32_t(listed_numbers_.size() - known.lowered);
-  known.entries = effects_.keep(listed_numbers_).data();
+  changed_.assign(start.begin(), start.end());
+  if (known.target == unknown) change.apply_to(changed_);
+  numbers_.clear();
+  if (change.removed != no_item) space_->ledger.effects.find_only_in(before, changed_, scratch_, numbers_);
+  known.lowered = std::uint32_t(numbers_.size());
+  if (change.added != no_item) space_->ledger.effects.find_only_in(changed_, before, scratch_, numbers_);
+  known.raised = std::uint32_t(numbers_.size() - known.lowered);
+  known.entries = effects_.keep(numbers_).data();
 }
 
 std::span<const std::uint32_t> StepGraph::holders_of(Entry entry, Item left_out) {
@@ -138,20 +168,9 @@ std::span<const std::uint32_t> StepGraph::holders_of(Entry entry, Item left_out)
   std::ranges::sort(items, {}, [&](Item item) { return classes_with[item].size(); });
   const auto with_rarest = classes_with[items.front()];
   if (items.size() == 1) return holders_.emplace_back(with_rarest);
-  listed_numbers_.assign(with_rarest.begin(), with_rarest.end());
-  for (const Item item : std::span(items).subspan(1)) keep_classes_with(item, listed_numbers_);
-  return holders_.emplace_back(holder_lists_.keep(listed_numbers_));
-}
-
-void StepGraph::keep_classes_with(Item item, std::vector<std::uint32_t>& classes) const {
-  const std::vector<bool>& is_in_class = space_->pool.is_in_class[item];
-  const std::uint64_t signature = signature_of({&item, 1});
-  std::size_t kept = 0;
-  for (const std::uint32_t row_class : classes) {
-    classes[kept] = row_class;
-    kept += is_in_class.empty() ? holds(row_class, {&item, 1}, signature) : is_in_class[row_class];
-  }
-  classes.resize(kept);
+  numbers_.assign(with_rarest.begin(), with_rarest.end());
+  for (const Item item : std::span(items).subspan(1)) space_->keep_classes_with(item, numbers_);
+  return holders_.emplace_back(lasting_lists_.keep(numbers_));
 }
 
 }  // namespace ruleveil::priced

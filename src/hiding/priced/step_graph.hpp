@@ -29,43 +29,61 @@ class NumberStore {
 };
 
 // One thread's map of the variants of the pool's rows and the steps between them, worked out as they are asked for.
-// Spans of items last until the next variant is made, and those of an effect until the effects are forgotten.
+// The spans of an effect last until the effects are forgotten, and that of a key until the next variant is made.
 class StepGraph {
  public:
   explicit StepGraph(const SearchSpace& space);
 
-  std::size_t size() const { return classes_ + signatures_.size(); }
-  std::size_t step_count() const { return changes_.size(); }
+  std::size_t size() const { return classes_ + edited_.size(); }
+  std::size_t step_count() const { return steps_.size(); }
   std::size_t bytes() const;
 
   bool is_original(VariantId variant) const { return variant < classes_; }
-  std::uint32_t class_of(VariantId variant) const { return is_original(variant) ? variant : key_of(variant).front(); }
+  std::uint32_t class_of(VariantId variant) const {
+    return is_original(variant) ? variant : edited_[variant - classes_].row_class;
+  }
   ItemSpan items_of(VariantId variant) const {
-    return is_original(variant) ? space_->items_of(variant) : items_[variant - classes_];
+    if (is_original(variant)) return space_->items_of(variant);
+    return {edited_[variant - classes_].items, edited_[variant - classes_].size};
   }
   // Of an edited variant, as in a Plan.
   ItemSpan key_of(VariantId variant) const { return keys_.table[variant - classes_]; }
-  bool holds(VariantId variant, ItemSpan itemset, std::uint64_t signature) const;
+  bool holds(VariantId variant, ItemSpan itemset, std::uint64_t signature) const {
+    if (is_original(variant)) return space_->class_holds(variant, itemset, signature);
+    return (signature & ~edited_[variant - classes_].signature) == 0 && contains_all(items_of(variant), itemset);
+  }
   VariantId variant_of(ItemSpan key);
 
-  struct StepRange {
-    StepId begin = 0;
-    StepId end = 0;
+  // Visits the steps that the policy lists for a variant, if `is_wanted(removed, added)` says so.
+  template <class Wanted, class Visit>
+  void for_each_step(VariantId variant, const Wanted& is_wanted, const Visit& visit) {
+    const Range listed = listed_[variant].begin != unknown ? listed_[variant] : list_edits(variant);
+    for (std::uint32_t place = listed.begin; place < listed.end; ++place) {
+      ListedEdit& edit = listed_edits_[place];
+      if (!is_wanted(edit.removed, edit.added)) continue;
+      if (edit.step == unknown) edit.step = make_step(variant, {edit.removed, edit.added});
+      visit(edit.step);
+    }
+  }
+  struct Range {
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
   };
-  // Those that the policy lists.
-  StepRange steps_from(VariantId variant) {
-    return ranges_[variant].begin != unknown ? ranges_[variant] : list_steps(variant);
+  // Those of the listed steps that take an edited variant nearer to its class.
+  Range undoing_steps(VariantId variant) {
+    const Range known = edited_[variant - classes_].undoing;
+    return known.begin != unknown ? known : list_undoing(variant);
   }
   // Any other, between two variants of one class. Its change is the first item that it takes and the first it gives.
   StepId step_between(VariantId source, VariantId target);
   // The step that gives a variant these items, none of which it has.
   StepId step_adding(VariantId source, ItemSpan items);
 
-  const ItemChange& change_of(StepId step) const { return changes_[step]; }
+  ItemChange change_of(StepId step) const { return kinds_[steps_[step].kind].change; }
   VariantId source_of(StepId step) const { return steps_[step].source; }
   VariantId target_of(StepId step);
   // How much further it takes a row from the original; negative if it undoes an edit.
-  Count edits_of(StepId step) const { return steps_[step].edits; }
+  Count edits_of(StepId step) const { return kinds_[steps_[step].kind].edits; }
   Effect effect_of(StepId step) {
     if (steps_[step].entries == nullptr) list_effect(step);
     const Step& known = steps_[step];
@@ -73,12 +91,13 @@ class StepGraph {
   }
 
   // The graph is too large for the caches and is read out of order, so its users say what they will read next.
-  void prefetch_variant(VariantId variant) const { __builtin_prefetch(&ranges_[variant]); }
-  void prefetch_steps_from(VariantId variant) const {
-    const StepRange steps = ranges_[variant];
-    if (steps.begin >= steps.end) return;
-    __builtin_prefetch(&changes_[steps.begin]);
-    __builtin_prefetch(&changes_[steps.end - 1]);
+  void prefetch_variant(VariantId variant) const { __builtin_prefetch(&listed_[variant]); }
+  void prefetch_edits_of(std::uint32_t row_class) const {
+    const Range listed = listed_[row_class];
+    if (listed.begin == unknown) return __builtin_prefetch(space_->pool.classes[row_class].data());
+    if (listed.begin == listed.end) return;
+    __builtin_prefetch(&listed_edits_[listed.begin]);
+    __builtin_prefetch(&listed_edits_[listed.end - 1]);
   }
   void prefetch_step(StepId step) const { __builtin_prefetch(&steps_[step]); }
   void prefetch_effect_of(StepId step) const { __builtin_prefetch(steps_[step].entries); }
@@ -92,38 +111,61 @@ class StepGraph {
 
  private:
   static constexpr std::uint32_t unknown = std::numeric_limits<std::uint32_t>::max();
-  struct Step {
+  struct alignas(32) EditedVariant {
+    const Item* items = nullptr;
+    std::uint32_t size = 0;
+    std::uint32_t row_class = 0;
+    std::uint64_t signature = 0;
+    Range undoing = {unknown, unknown};
+  };
+  // Most are never wanted, so they get no step.
+  struct ListedEdit {
+    Item removed = no_item;
+    Item added = no_item;
+    StepId step = unknown;
+  };
+  // What many steps have in common.
+  struct StepKind {
+    ItemChange change;
+    std::int32_t edits = 0;
+  };
+  struct alignas(32) Step {
     VariantId source = 0;
     VariantId target = unknown;
-    std::int32_t edits = 0;
+    std::uint32_t kind = 0;
     std::uint32_t lowered = 0;
     std::uint32_t raised = 0;
     const Entry* entries = nullptr;
   };
   VariantId variant_with(std::uint32_t row_class, ItemSpan items);
-  StepRange list_steps(VariantId variant);
+  std::int32_t edits_in(ItemChange change, VariantId source) const;
+  StepId make_step(VariantId source, VariantId target, StepKind kind);
+  StepId make_step(VariantId source, ItemChange change);
+  const std::vector<ItemChange>& changes_of(VariantId variant);
+  Range list_edits(VariantId variant);
+  Range list_undoing(VariantId variant);
   void list_effect(StepId step);
-  void keep_classes_with(Item item, std::vector<std::uint32_t>& classes) const;
 
   const SearchSpace* space_;
   std::uint32_t classes_;
-  KeyTable keys_;  // these three by edited variant
-  Partition items_;
-  std::vector<std::uint64_t> signatures_;
-  std::vector<StepRange> ranges_;  // by variant
+  KeyTable keys_;  // both by edited variant
+  std::vector<EditedVariant> edited_;
+  std::vector<Range> listed_;  // by variant
+  std::vector<ListedEdit> listed_edits_;
 
-  std::vector<ItemChange> changes_;  // both by step; finding a step reads only the first
   std::vector<Step> steps_;
+  KeyTable kind_keys_;
+  std::vector<StepKind> kinds_;
   KeyTable other_steps_;  // by source and target; a count is the step plus one
   KeyTable holder_keys_;
   std::vector<std::span<const std::uint32_t>> holders_;
 
   NumberStore effects_;
-  NumberStore holder_lists_;
-  std::vector<ItemChange> listed_changes_;
-  std::vector<std::uint32_t> listed_numbers_;
+  NumberStore lasting_lists_;  // of items and of holders
+  std::vector<ItemChange> changes_;
+  std::vector<std::uint32_t> numbers_;
   Itemset scratch_;
-  Itemset edited_;
+  Itemset changed_;
 };
 
 }  // namespace ruleveil::priced
