@@ -57,12 +57,6 @@ int owner_of_share(const Communicator& ranks, Count place, Count total) {
   return int(((place + 1) * ranks.size() - 1) / total);
 }
 
-std::vector<std::string> exchange_written(const Communicator& ranks, const std::vector<ByteWriter>& writers) {
-  std::vector<std::string> outgoing(writers.size());
-  std::ranges::transform(writers, outgoing.begin(), &ByteWriter::bytes);
-  return ranks.exchange(std::move(outgoing));
-}
-
 // Each solution follows the place of its agent.
 void take_solutions(std::string_view bytes, const std::vector<Agent*>& agents) {
   for (ByteReader reader(bytes, "the solutions of a population"); !reader.at_end();) {
@@ -116,15 +110,17 @@ class Generation {
     });
     drop_beaten_solutions(results, share.begin);
     const auto merging = ranks_.share_of(std::ssize(assignments_));
-    std::vector<ByteWriter> writers(ranks_.size());
+    std::vector<std::string> outgoing(ranks_.size());
     for (Count task = 0; task < std::ssize(results); ++task) {
       const Count assignment = islands_[share.begin + task].assignment;
-      ByteWriter& writer = writers[owner_of_share(ranks_, assignment, std::ssize(assignments_))];
-      put_agent(writer.put(assignment).put(results[task].improvements), results[task].last);
-      offer_best(std::move(results[task].best), share.begin + task);
+      IslandResult result = std::move(results[task]);
+      ByteWriter writer;
+      put_agent(writer.put(assignment).put(result.improvements), result.last);
+      outgoing[owner_of_share(ranks_, assignment, std::ssize(assignments_))] += writer.bytes();
+      offer_best(std::move(result.best), share.begin + task);
     }
     arrived_.resize(merging.end - merging.begin);
-    for (const std::string& message : exchange_written(ranks_, writers)) {
+    for (const std::string& message : ranks_.exchange(std::move(outgoing))) {
       for (ByteReader reader(message, "an island's result"); !reader.at_end();) {
         IslandResult& result = arrived_[reader.get<Count>() - merging.begin].emplace_back();
         result.improvements = reader.get<std::string>();
@@ -140,20 +136,21 @@ class Generation {
     ranks_.agree([&] {
       parallel_for(std::ssize(merged), [&](Count task, int thread) {
         const Assignment& assignment = assignments_[first + task];
-        merged[task] =
-            assignment.is_merged()
-                ? problem_.merge(arrived_[task], assignment.stage, scramble(assignment.key), thread)
-                : *std::ranges::min_element(arrived_[task], {}, [](const auto& one) { return one.last.cost; });
+        merged[task] = assignment.is_merged()
+                           ? problem_.merge(arrived_[task], assignment.stage, scramble(assignment.key), thread)
+                           : std::move(*std::ranges::min_element(arrived_[task], {},
+                                                                 [](const auto& one) { return one.last.cost; }));
       });
     });
     // Every rank breeds every group, but only those with its islands need its solutions.
     ByteWriter without_solutions;
-    std::vector<ByteWriter> solutions(ranks_.size());
+    std::vector<std::string> solutions(ranks_.size());
     for (Count task = 0; task < std::ssize(merged); ++task) {
-      const std::string solution = std::exchange(merged[task].last.solution, {});
+      ByteWriter solution;
+      solution.put(first + task).put(std::exchange(merged[task].last.solution, {}));
       const Count first_island = Count(assignments_[first + task].group) * islands_of_group_;
       for (int rank = rank_of(first_island); rank <= rank_of(first_island + islands_of_group_ - 1); ++rank) {
-        solutions[rank].put(first + task).put(solution);
+        solutions[rank] += solution.bytes();
       }
       put_agent(without_solutions, merged[task].last);
       offer_best(std::move(merged[task].best), std::ssize(islands_) + first + task);
@@ -162,7 +159,7 @@ class Generation {
     ByteReader reader(all, "the population");
     for (const Assignment& assignment : assignments_) groups_[assignment.group].agents.push_back(get_agent(reader));
     const std::vector<Agent*> agents = agents_of(groups_);
-    for (const std::string& message : exchange_written(ranks_, solutions)) take_solutions(message, agents);
+    for (const std::string& message : ranks_.exchange(std::move(solutions))) take_solutions(message, agents);
     return std::move(groups_);
   }
 

@@ -49,16 +49,15 @@ void PlanState::load(const Plan& plan, double score_smoothing) {
   std::vector<VariantId> variants(plan.size());
   for (Count place = 0; place < plan.size(); ++place) variants[place] = graph.variant_of(plan[place]);
   // The counts move only by the difference between the two plans.
-  const auto step_to = [&](VariantId variant) { return graph.step_between(graph.class_of(variant), variant); };
   std::vector<bool> stays(graph.size());
   for (Count place = 0; place < plan.size(); ++place) {
     stays[variants[place]] = true;
     const Count change = plan.counts[place] - rows_in(variants[place]);
-    if (change != 0) shift_counts(step_to(variants[place]), change);
+    if (change != 0) shift_counts(graph.step_from_class(variants[place]), change);
     limit_memory();
   }
   for (const VariantId variant : edited()) {
-    if (!stays[variant]) shift_counts(step_to(variant), -rows_[variant]);
+    if (!stays[variant]) shift_counts(graph.step_from_class(variant), -rows_[variant]);
     limit_memory();
   }
   clear_rows();

@@ -25,6 +25,12 @@ constexpr Exponents smoothing_factor = {-0.45, 1.05};
 constexpr Exponents thrift_factor = {0, 7};
 constexpr Exponents noise_level = {-5, 0};
 
+// A move that lowered the cost on some island.
+struct Improvement {
+  double gain = 0;
+  Plan changes;
+};
+
 double falling(double first, double last, double elapsed) { return first * std::pow(last / first, elapsed); }
 
 Merit merit_of(const Score& score, Count edits) {
@@ -255,22 +261,26 @@ IslandResult Refiner::merge(std::span<const IslandResult> results, const Stage& 
   const IslandResult& base =
       *std::ranges::min_element(results, {}, [](const IslandResult& one) { return one.last.cost; });
   if (!base.last.is_valid()) return {};
-  std::vector<std::pair<double, Plan>> improvements;
+  std::vector<Improvement> improvements;
+  double gain_left = 0;
   for (const IslandResult& other : results) {
     if (&other == &base) continue;
     for (ByteReader reader(other.improvements, "an island's improvements"); !reader.at_end();) {
-      const auto gain = reader.get<double>();
-      improvements.emplace_back(gain, get_plan(reader));
+      improvements.push_back({reader.get<double>(), get_plan(reader)});
+      gain_left += improvements.back().gain;
     }
   }
-  std::ranges::stable_sort(improvements, std::greater(), [](const auto& improvement) { return improvement.first; });
+  std::ranges::stable_sort(improvements, std::greater(), &Improvement::gain);
   begin(unpacked_plan(base.last.solution), stage, key);
   if (!settle(plain_parameters())) return {};
-  const Count end = state_.work() + Count(settings_.merge_work * double(stage.work));
-  for (auto next = improvements.begin(); next != improvements.end() && state_.work() < end; ++next) {
+  const Count start = state_.work();
+  for (const auto& [gain, changes] : improvements) {
+    const double allowed = gain_left >= settings_.merge_gain ? settings_.long_merge : settings_.short_merge;
+    if (double(state_.work() - start) >= allowed * double(stage.work) || urgency_() != Urgency::none) break;
+    gain_left -= gain;
     const Standing before = standing_;
     const std::size_t mark = state_.mark();
-    moves_.repeat(next->second);
+    moves_.repeat(changes);
     if (state_.mark() != mark) keep_or_undo(mark, before, settle(plain_parameters()));
   }
   return result(true);

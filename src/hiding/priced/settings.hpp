@@ -29,7 +29,11 @@ struct SearchSettings {
   Count population = 16;  // agents in the first generation
   Count last_population = 1;
   double narrowed_at = 0.5;  // the share of the generations in which the population falls to that
-  double merge_work = 0.6;   // beside an island's
+
+  // Merging the islands' improvements, the greatest first. All islands wait for it.
+  double short_merge = 0.1;  // its work, beside an island's
+  double long_merge = 4;     // the same, while the improvements that are left
+  double merge_gain = 1;     // have saved so many rules in all
 
   // Annealing.
   double first_smoothing = 0.0625;  // of the largest debt
@@ -64,6 +68,7 @@ struct SearchSettings {
   double batch_of_smoothing = 1;  // the rows that are edited between pricings, in smoothings
 
   // Swaps.
+  double merge_work = 0.6;      // beside an island's, times the square root of the number of islands
   Count rows_of_swap = 4;       // that are weighed for each that is edited
   Count partners_of_item = 12;  // that are weighed for such a row
   Count partners_of_cell = 3;

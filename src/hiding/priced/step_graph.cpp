@@ -17,8 +17,7 @@ std::span<const std::uint32_t> NumberStore::keep(std::span<const std::uint32_t> 
   return std::span(last).last(numbers.size());
 }
 
-StepGraph::StepGraph(const SearchSpace& space)
-    : space_(&space), classes_(std::uint32_t(space.pool.classes.size())) {
+StepGraph::StepGraph(const SearchSpace& space) : space_(&space), classes_(std::uint32_t(space.pool.classes.size())) {
   // Room for two edits of each editable item of each class saves copying, and costs no memory until it is used.
   std::size_t edits = 0;
   for (Item item = 0; item < space.policy.keys.item_limit(); ++item) {
@@ -46,6 +45,7 @@ VariantId StepGraph::variant_of(ItemSpan key) {
     std::ranges::set_symmetric_difference(space_->items_of(key.front()), key.subspan(1), std::back_inserter(numbers_));
     edited_.push_back(
         {lasting_lists_.keep(numbers_).data(), std::uint32_t(numbers_.size()), key.front(), signature_of(numbers_)});
+    steps_from_classes_.push_back(unknown);
     listed_.push_back({unknown, unknown});
   }
   return classes_ + place;
@@ -122,6 +122,12 @@ StepId StepGraph::step_between(VariantId source, VariantId target) {
   return StepId(known - 1);
 }
 
+StepId StepGraph::step_from_class(VariantId variant) {
+  StepId& step = steps_from_classes_[variant - classes_];
+  if (step == unknown) step = step_between(class_of(variant), variant);
+  return step;
+}
+
 StepId StepGraph::step_adding(VariantId source, ItemSpan items) {
   changed_.clear();
   std::ranges::merge(items_of(source), items, std::back_inserter(changed_));
@@ -133,7 +139,9 @@ VariantId StepGraph::target_of(StepId step) {
     const ItemSpan items = items_of(steps_[step].source);
     changed_.assign(items.begin(), items.end());
     change_of(step).apply_to(changed_);
-    steps_[step].target = variant_with(class_of(steps_[step].source), changed_);
+    const VariantId target = variant_with(class_of(steps_[step].source), changed_);
+    steps_[step].target = target;
+    if (is_original(steps_[step].source)) steps_from_classes_[target - classes_] = step;
   }
   return steps_[step].target;
 }
@@ -143,8 +151,25 @@ void StepGraph::forget_effects() {
   effects_ = {};
 }
 
+// All steps between a class and one of its variants, in either direction, change the same itemsets.
+bool StepGraph::borrow_effect(StepId step) {
+  Step& own = steps_[step];
+  const bool goes_back = !is_original(own.source);
+  const VariantId variant = goes_back ? own.source : own.target;
+  if (variant == unknown || (goes_back && edits_of(step) != 1 - std::ssize(key_of(variant)))) return false;
+  const StepId lender = steps_from_classes_[variant - classes_];
+  if (lender == unknown || !knows_effect_of(lender)) return false;
+  const Step& known = steps_[lender];
+  own.lowered = goes_back ? known.raised : known.lowered;
+  own.raised = goes_back ? known.lowered : known.raised;
+  own.is_reversed = goes_back;
+  own.entries = known.entries;
+  return true;
+}
+
 // Most steps are only priced, so their targets are not made.
 void StepGraph::list_effect(StepId step) {
+  if (borrow_effect(step)) return;
   Step& known = steps_[step];
   const ItemChange change = change_of(step);
   const ItemSpan before = items_of(known.source);
@@ -156,6 +181,7 @@ void StepGraph::list_effect(StepId step) {
   known.lowered = std::uint32_t(numbers_.size());
   if (change.added != no_item) space_->ledger.effects.find_only_in(changed_, before, scratch_, numbers_);
   known.raised = std::uint32_t(numbers_.size() - known.lowered);
+  known.is_reversed = false;
   known.entries = effects_.keep(numbers_).data();
 }
 

@@ -76,6 +76,8 @@ class StepGraph {
   }
   // Any other, between two variants of one class. Its change is the first item that it takes and the first it gives.
   StepId step_between(VariantId source, VariantId target);
+  // Some step that takes rows from its class to an edited variant. Which one depends on what was asked before.
+  StepId step_from_class(VariantId variant);
   // The step that gives a variant these items, none of which it has.
   StepId step_adding(VariantId source, ItemSpan items);
 
@@ -87,7 +89,8 @@ class StepGraph {
   Effect effect_of(StepId step) {
     if (steps_[step].entries == nullptr) list_effect(step);
     const Step& known = steps_[step];
-    return {{known.entries, known.lowered}, {known.entries + known.lowered, known.raised}};
+    return {{known.entries + (known.is_reversed ? known.raised : 0), known.lowered},
+            {known.entries + (known.is_reversed ? 0 : known.lowered), known.raised}};
   }
 
   // The graph is too large for the caches and is read out of order, so its users say what they will read next.
@@ -135,6 +138,7 @@ class StepGraph {
     std::uint32_t kind = 0;
     std::uint32_t lowered = 0;
     std::uint32_t raised = 0;
+    bool is_reversed = false;  // whether the raised entries come first
     const Entry* entries = nullptr;
   };
   VariantId variant_with(std::uint32_t row_class, ItemSpan items);
@@ -145,11 +149,13 @@ class StepGraph {
   Range list_edits(VariantId variant);
   Range list_undoing(VariantId variant);
   void list_effect(StepId step);
+  bool borrow_effect(StepId step);
 
   const SearchSpace* space_;
   std::uint32_t classes_;
-  KeyTable keys_;  // both by edited variant
+  KeyTable keys_;  // these three by edited variant
   std::vector<EditedVariant> edited_;
+  std::vector<StepId> steps_from_classes_;
   std::vector<Range> listed_;  // by variant
   std::vector<ListedEdit> listed_edits_;
 
