@@ -15,6 +15,7 @@ struct Assignment {
   Offspring offspring;
   Stage stage;
   std::uint64_t key = 0;
+  Count first_island = 0;
   Count islands = 1;
 
   // Islands that each start by choosing anew have no common plan to improve.
@@ -52,11 +53,6 @@ void migrate(std::vector<Group>& groups) {
   }
 }
 
-// The rank whose Communicator::share_of(total) holds the place.
-int owner_of_share(const Communicator& ranks, Count place, Count total) {
-  return int(((place + 1) * ranks.size() - 1) / total);
-}
-
 // Each solution follows the place of its agent.
 void take_solutions(std::string_view bytes, const std::vector<Agent*>& agents) {
   for (ByteReader reader(bytes, "the solutions of a population"); !reader.at_end();) {
@@ -90,8 +86,8 @@ class Generation {
       const auto size = std::ssize(offspring);
       for (Count place = 0; place < size; ++place) {
         const Count islands = (plan.islands_of_group + size - 1 - place) / size;
-        for (Count number = 0; number < islands; ++number) islands_.push_back({std::ssize(assignments_), number});
-        assignments_.push_back({group, offspring[place], stage, brood.random.next(), islands});
+        assignments_.push_back({group, offspring[place], stage, brood.random.next(), std::ssize(islands_), islands});
+        for (Count number = 0; number < islands; ++number) islands_.push_back({std::ssize(assignments_) - 1, number});
       }
     }
   }
@@ -109,14 +105,14 @@ class Generation {
       });
     });
     drop_beaten_solutions(results, share.begin);
-    const auto merging = ranks_.share_of(std::ssize(assignments_));
+    const auto merging = own_assignments();
     std::vector<std::string> outgoing(ranks_.size());
     for (Count task = 0; task < std::ssize(results); ++task) {
       const Count assignment = islands_[share.begin + task].assignment;
       IslandResult result = std::move(results[task]);
       ByteWriter writer;
       put_agent(writer.put(assignment).put(result.improvements), result.last);
-      outgoing[owner_of_share(ranks_, assignment, std::ssize(assignments_))] += writer.bytes();
+      outgoing[rank_of(assignments_[assignment].first_island)] += writer.bytes();
       offer_best(std::move(result.best), share.begin + task);
     }
     arrived_.resize(merging.end - merging.begin);
@@ -131,7 +127,7 @@ class Generation {
 
   // The groups of the next generation.
   std::vector<Group> merge() {
-    const Count first = ranks_.share_of(std::ssize(assignments_)).begin;
+    const Count first = own_assignments().begin;
     std::vector<IslandResult> merged(arrived_.size());
     ranks_.agree([&] {
       parallel_for(std::ssize(merged), [&](Count task, int thread) {
@@ -176,7 +172,17 @@ class Generation {
   }
 
  private:
-  int rank_of(Count island) const { return owner_of_share(ranks_, island, std::ssize(islands_)); }
+  // The inverse of Communicator::share_of.
+  int rank_of(Count island) const { return int(((island + 1) * ranks_.size() - 1) / std::ssize(islands_)); }
+
+  // An assignment is merged on the rank of its first island, which has just worked on much the same solution.
+  Communicator::Range own_assignments() const {
+    const auto first_from = [&](Count island) {
+      return std::ranges::lower_bound(assignments_, island, {}, &Assignment::first_island) - assignments_.begin();
+    };
+    const auto share = ranks_.share_of(std::ssize(islands_));
+    return {first_from(share.begin), first_from(share.end)};
+  }
 
   // Only the first of an assignment's cheapest solutions is built on, so the others need not be sent.
   void drop_beaten_solutions(std::vector<IslandResult>& results, Count first_island) const {

@@ -14,6 +14,7 @@ constexpr Count work_of_queueing = 12;
 constexpr Count work_of_next = 40;
 
 constexpr Count glances_of_class = 8;  // bounds a scan for variants that are rare
+constexpr std::size_t classes_of_prefetch = 24;
 
 // Visits the numbers below `size` from a random one, round the end, while `visit` says to go on.
 template <class Visit>
@@ -81,10 +82,10 @@ void CandidateEdits::sample_lowering(Entry entry, ItemSpan victims, Breadth brea
   const std::uint64_t signature = signature_of(itemset);
   Count glances = state_.space.policy.editable.insertable.empty() ? 0 : glances_for(breadth);
   const auto holders = state_.graph.holders_of(entry);
+  std::size_t visited = 0;
   visit_from_anywhere(holders.size(), random_, [&](std::size_t place) {
-    constexpr std::size_t ahead = 3;
-    state_.prefetch(holders[std::min(place + 2 * ahead, holders.size() - 1)]);
-    graph.prefetch_edits_of(holders[std::min(place + ahead, holders.size() - 1)]);
+    if (visited++ % classes_of_prefetch == 0)
+      state_.prefetch(holders.subspan(place, std::min(classes_of_prefetch, holders.size() - place)));
     const std::size_t before = candidates.size();
     if (state_.rows_in(holders[place]) > 0) add_taking(holders[place], victims);
     state_.for_each_edited(holders[place], [&](VariantId variant) {

@@ -19,6 +19,14 @@ void ItemChange::apply_to(Itemset& items) const {
   }
 }
 
+EditPolicy::EditPolicy(const EditableItems& editable_items, const Ledger& ledger)
+    : editable(editable_items), keys(editable_items, ledger), beginnings_(keys.item_limit()) {
+  for (Item item = 0; item < beginnings_.size(); ++item) {
+    if (may_edit(item) && editable.leads[item])
+      beginnings_[item] = {editable.is_removed(item), editable.is_replaced(item)};
+  }
+}
+
 // Two values that the row had from the start may stand together, however rare they are. Cells that cannot be edited
 // have had their say in the key.
 bool EditPolicy::clashes(Item value, Item other, ItemSpan original) const {
@@ -96,9 +104,8 @@ void EditPolicy::list_changes(ItemSpan key, ItemSpan items, std::vector<ItemChan
   };
   changes.clear();
   for (const Item item : items) {
-    if (!may_edit(item) || !editable.leads[item]) continue;
-    if (editable.is_removed(item) && !is_last_of_part(item)) changes.push_back({.removed = item});
-    if (editable.is_replaced(item)) list_replacements(key, items, item, changes);
+    if (beginnings_[item].is_removed && !is_last_of_part(item)) changes.push_back({.removed = item});
+    if (beginnings_[item].is_replaced) list_replacements(key, items, item, changes);
   }
   if (items.data() == original.data()) return;
   for (const Item gone : original) {

@@ -18,8 +18,7 @@ struct ItemChange {
 // Says which edits a row may take.
 class EditPolicy {
  public:
-  EditPolicy(const EditableItems& editable_items, const Ledger& ledger)
-      : editable(editable_items), keys(editable_items, ledger) {}
+  EditPolicy(const EditableItems& editable_items, const Ledger& ledger);
 
   bool may_edit(Item item) const { return item < editable.is_editable.size() && editable.is_editable[item]; }
   // The removals and replacements open to a row of this class that has become `items`, and the edits that undo
@@ -36,6 +35,13 @@ class EditPolicy {
   Item cell_in(ItemSpan items, Item value) const;
   std::optional<ItemChange> with_follower(ItemSpan key, ItemSpan items, ItemChange change) const;
   void list_replacements(ItemSpan key, ItemSpan items, Item cell, std::vector<ItemChange>& changes) const;
+
+  // How an edit may begin with an item.
+  struct Beginnings {
+    bool is_removed = false;
+    bool is_replaced = false;
+  };
+  std::vector<Beginnings> beginnings_;  // by item of a key
 };
 
 }  // namespace ruleveil::priced

@@ -23,10 +23,12 @@ class PlanState {
   void for_each_edited(std::uint32_t row_class, const Visit& visit) const {
     for (VariantId variant = next_[row_class]; variant != none; variant = next_[variant]) visit(variant);
   }
-  void prefetch(VariantId variant) const {
-    graph.prefetch_variant(variant);
-    __builtin_prefetch(&rows_[variant]);
-    __builtin_prefetch(&next_[variant]);
+  void prefetch(std::span<const std::uint32_t> classes) const {
+    for (const std::uint32_t row_class : classes) {
+      __builtin_prefetch(&rows_[row_class]);
+      __builtin_prefetch(&next_[row_class]);
+    }
+    graph.prefetch_edits_of(classes);
   }
   Count edits() const { return edits_; }
 

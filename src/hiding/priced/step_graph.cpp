@@ -146,6 +146,28 @@ VariantId StepGraph::target_of(StepId step) {
   return steps_[step].target;
 }
 
+// Each loop reads what the one before has asked for, so the classes wait for memory side by side.
+void StepGraph::prefetch_edits_of(std::span<const std::uint32_t> classes) const {
+  const auto prefetch_ends = [](auto values) {
+    if (values.empty()) return;
+    __builtin_prefetch(&values.front());
+    __builtin_prefetch(&values.back());
+  };
+  const ItemsetTable& keys = space_->pool.classes;
+  for (const std::uint32_t row_class : classes) __builtin_prefetch(&listed_[row_class]);
+  for (const std::uint32_t row_class : classes) {
+    const Range listed = listed_[row_class];
+    if (listed.begin == unknown) {
+      __builtin_prefetch(&keys.offsets[row_class]);
+    } else {
+      prefetch_ends(std::span(listed_edits_).subspan(listed.begin, listed.end - listed.begin));
+    }
+  }
+  for (const std::uint32_t row_class : classes) {
+    if (listed_[row_class].begin == unknown) prefetch_ends(keys[row_class]);
+  }
+}
+
 void StepGraph::forget_effects() {
   for (Step& step : steps_) step.entries = nullptr;
   effects_ = {};
@@ -171,15 +193,22 @@ bool StepGraph::borrow_effect(StepId step) {
 void StepGraph::list_effect(StepId step) {
   if (borrow_effect(step)) return;
   Step& known = steps_[step];
+  const EffectFinder& finder = space_->ledger.effects;
   const ItemChange change = change_of(step);
   const ItemSpan before = items_of(known.source);
-  const ItemSpan start = known.target == unknown ? before : items_of(known.target);
-  changed_.assign(start.begin(), start.end());
-  if (known.target == unknown) change.apply_to(changed_);
+  const bool only_removes = change.added == no_item;
   numbers_.clear();
-  if (change.removed != no_item) space_->ledger.effects.find_only_in(before, changed_, scratch_, numbers_);
-  known.lowered = std::uint32_t(numbers_.size());
-  if (change.added != no_item) space_->ledger.effects.find_only_in(changed_, before, scratch_, numbers_);
+  if (only_removes && known.target == unknown) {
+    finder.find_with(change.removed, before, numbers_);
+    known.lowered = std::uint32_t(numbers_.size());
+  } else {
+    const ItemSpan start = known.target == unknown ? before : items_of(known.target);
+    changed_.assign(start.begin(), start.end());
+    if (known.target == unknown) change.apply_to(changed_);
+    if (change.removed != no_item) finder.find_only_in(before, changed_, scratch_, numbers_);
+    known.lowered = std::uint32_t(numbers_.size());
+    if (!only_removes) finder.find_only_in(changed_, before, scratch_, numbers_);
+  }
   known.raised = std::uint32_t(numbers_.size() - known.lowered);
   known.is_reversed = false;
   known.entries = effects_.keep(numbers_).data();

@@ -94,14 +94,7 @@ class StepGraph {
   }
 
   // The graph is too large for the caches and is read out of order, so its users say what they will read next.
-  void prefetch_variant(VariantId variant) const { __builtin_prefetch(&listed_[variant]); }
-  void prefetch_edits_of(std::uint32_t row_class) const {
-    const Range listed = listed_[row_class];
-    if (listed.begin == unknown) return __builtin_prefetch(space_->pool.classes[row_class].data());
-    if (listed.begin == listed.end) return;
-    __builtin_prefetch(&listed_edits_[listed.begin]);
-    __builtin_prefetch(&listed_edits_[listed.end - 1]);
-  }
+  void prefetch_edits_of(std::span<const std::uint32_t> classes) const;
   void prefetch_step(StepId step) const { __builtin_prefetch(&steps_[step]); }
   void prefetch_effect_of(StepId step) const { __builtin_prefetch(steps_[step].entries); }
 

@@ -44,6 +44,8 @@ class EffectFinder {
 
   // Appends the itemsets that lie within `row` and not within `other`. `scratch` is any vector.
   void find_only_in(ItemSpan row, ItemSpan other, Itemset& scratch, std::vector<Entry>& found) const;
+  // Appends the itemsets that have `item`, and whose other items lie within `row`.
+  void find_with(Item item, ItemSpan row, std::vector<Entry>& found) const { with_item_[item].find_within(row, found); }
   std::size_t bytes() const;
 
  private:
