@@ -3,6 +3,7 @@
 
 #include "io/hdf5.hpp"
 #include "io/item_numbers.hpp"
+#include "parallel/row_owners.hpp"
 #include "parallel/rows.hpp"
 #include "parallel/send_rows.hpp"
 
@@ -37,13 +38,11 @@ Database read_hdf5_files(const Communicator& ranks, const std::vector<std::strin
   }
   Database whole{Dictionary(std::move(names))};
   whole.columns = joined_columns(parts, whole.dictionary);
-  const std::vector<Count> rank_ends = ranks.all_gather(std::vector{ranks.share_of(total_rows).end});
+  const RowOwners owners(ranks, ranks.share_of(total_rows).begin);
   Count first_row = 0;
   for (Database& part : parts) {
     rename_items(part.dictionary.names(), whole.dictionary, part.rows);
-    const auto owner_of = [&](Count row) {
-      return int(std::ranges::upper_bound(rank_ends, first_row + part.rows.first_row + row) - rank_ends.begin());
-    };
+    const auto owner_of = [&](Count row) { return owners.of(first_row + part.rows.first_row + row); };
     const auto arrived = send_rows<Item>(ranks, part.rows.size(), owner_of, [&](Count row) { return part.rows[row]; });
     for (Count row = 0; row < arrived.size(); ++row) whole.rows.append(arrived[row]);
     first_row += std::exchange(part, {}).rows.total_rows;

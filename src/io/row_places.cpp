@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "parallel/row_owners.hpp"
 #include "parallel/rows.hpp"
 
 namespace ruleveil {
@@ -12,18 +13,7 @@ struct Addressed {
   Count value = 0;
 };
 
-class RangeOwners {
- public:
-  RangeOwners(const Communicator& ranks, RowRange range)
-      : ends_(ranks.all_gather(std::vector{range.first + range.size})) {}
-
-  int of(Count row) const {
-    return row == no_row ? no_owner : int(std::ranges::upper_bound(ends_, row) - ends_.begin());
-  }
-
- private:
-  std::vector<Count> ends_;
-};
+int owner_of_target(const RowOwners& owners, Count row) { return row == no_row ? no_owner : owners.of(row); }
 
 // In the order in which send_rows delivers.
 template <class OwnerOf, class ValueAt>
@@ -54,8 +44,8 @@ std::string_view id_at(const ArrivedRows<char>& ids, Count place) { return {ids[
 
 PlacedRows place_rows(const Communicator& ranks, const Partition& rows, std::span<const Count> targets,
                       RowRange range) {
-  const RangeOwners owners(ranks, range);
-  const auto owner_of = [&](Count row) { return owners.of(targets[row]); };
+  const RowOwners owners(ranks, range.first);
+  const auto owner_of = [&](Count row) { return owner_of_target(owners, targets[row]); };
   const auto arrived = send_rows<Item>(ranks, rows.size(), owner_of, [&](Count row) { return rows[row]; });
   const std::vector<Addressed> addresses = send_values(ranks, rows.size(), owner_of, [&](Count row) {
     return Addressed{targets[row], rows.first_row + row};
@@ -80,8 +70,8 @@ PlacedRows place_rows(const Communicator& ranks, const Partition& rows, std::spa
 
 std::vector<Count> place_values(const Communicator& ranks, std::span<const Count> values,
                                 std::span<const Count> targets, RowRange range) {
-  const RangeOwners owners(ranks, range);
-  const auto owner_of = [&](Count row) { return owners.of(targets[row]); };
+  const RowOwners owners(ranks, range.first);
+  const auto owner_of = [&](Count row) { return owner_of_target(owners, targets[row]); };
   const auto address = [&](Count row) { return Addressed{targets[row], values[row]}; };
   std::vector<Count> placed(range.size, no_row);
   for (const Addressed& arrived : send_values(ranks, std::ssize(values), owner_of, address))

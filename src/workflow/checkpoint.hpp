@@ -12,7 +12,7 @@ namespace ruleveil {
 // request is kept until the search can answer it, so a program calls this first of all.
 void listen_for_stop_signal();
 
-inline constexpr SealedFormat checkpoint_format = {"checkpoint", 2};
+inline constexpr SealedFormat checkpoint_format = {"checkpoint", 3};
 
 // A checkpoint in a sealed file. Every call is collective.
 class CheckpointFile : public Checkpoint {

@@ -1,54 +1,26 @@
 #include <algorithm>
 
-#include "hiding/priced/moves.hpp"
+#include "hiding/priced/refiner.hpp"
 #include "hiding/priced/subset_trie.hpp"
+#include "search_parts.hpp"
 #include "support/catch.hpp"
 #include "support/world.hpp"
-#include "trial.hpp"
 
 namespace ruleveil::test {
-namespace {
 
 using namespace priced;
 
-// A search of one trial, up to its first step.
-struct Parts {
-  explicit Parts(const Trial& trial)
-      : dealt({}, trial),
-        editable({}, dealt.problem, dealt.problem.edits),
-        ledger(make_ledger({}, dealt.problem, editable, {}, settings, {.stretch = 1000}, [] {})),
-        policy(editable, ledger),
-        pool(*gather_pool({}, EditedRows(dealt.data.rows), policy.keys, {}, settings.pool)),
-        space{settings, ledger, policy, pool, ledger.itemsets.counts},
-        state(space, std::size_t{1} << 30) {}
+namespace {
 
-  void take_random_step(Random& random) {
-    const auto variant = VariantId(random.below(state.graph.size()));
-    std::vector<StepId> steps;
-    state.graph.for_each_step(variant, [](Item, Item) { return true; }, [&](StepId step) { steps.push_back(step); });
-    if (!steps.empty()) state.take(steps[random.below(steps.size())], 1 + Count(random.below(2)));
+// Four columns of three values each.
+Trial trial_of_table(Random& random) {
+  Trial trial(Rows(150), {rule_of("a>d"), rule_of("g>j")}, 6, {1, 5});
+  trial.request.edits = EditKinds::replace;
+  trial.columns.names.assign(9, "column");
+  for (Item item = 0; item < 26; ++item) trial.columns.of_item.push_back(item / 3);
+  for (Itemset& row : trial.rows) {
+    for (Item column = 0; column < 4; ++column) row.push_back(3 * column + Item(random.below(3)));
   }
-
-  Rows release() const {
-    EditedRows rows(dealt.data.rows);
-    apply_plan({}, state.plan(), pool, policy.keys, {}, 1, rows);
-    return dealt.after(rows.edits());
-  }
-
-  Dealt dealt;
-  SearchSettings settings{.price_lag = 0};
-  EditableItems editable;
-  Ledger ledger;
-  EditPolicy policy;
-  Pool pool;
-  SearchSpace space;
-  PlanState state;
-};
-
-Trial trial_with_depths(Random& random) {
-  Trial trial = random_trial(random, 120, 7);
-  trial.request.margin = {1, 50};
-  trial.request.literal = false;
   return trial;
 }
 
@@ -108,6 +80,44 @@ TEST_CASE("the holders of an itemset are the classes that contain it, whether it
       if (contains_all(parts.space.items_of(row_class), parts.ledger[entry])) classes.push_back(row_class);
     }
     CHECK(std::ranges::equal(parts.state.graph.holders_of(entry), classes));
+  }
+}
+
+TEST_CASE("every step has the effect of its two variants, whether it is listed, shared or worked out again") {
+  for (const EditKinds kinds : {EditKinds::remove, EditKinds::replace}) {
+    Random random({9});
+    Parts parts(kinds == EditKinds::remove ? trial_with_depths(random) : trial_of_table(random));
+    StepGraph& graph = parts.state.graph;
+    const auto only_in = [&](VariantId one, VariantId other) {
+      std::vector<Entry> entries;
+      for (Entry entry = 0; entry < parts.ledger.itemsets.size(); ++entry) {
+        const ItemSpan itemset = parts.ledger[entry];
+        if (contains_all(graph.items_of(one), itemset) && !contains_all(graph.items_of(other), itemset))
+          entries.push_back(entry);
+      }
+      return entries;
+    };
+    Count undoing_steps = 0;
+    for (int round = 0; round < 2; ++round) {
+      for (int step = 0; step < 80; ++step) parts.take_random_step(random);
+      for (const VariantId variant : parts.state.edited()) {
+        graph.step_between(variant, graph.class_of(variant));
+        graph.step_between(graph.class_of(variant), variant);
+        const auto undoing = graph.undoing_steps(variant);
+        undoing_steps += undoing.end - undoing.begin;
+        graph.for_each_step(
+            variant, [](Item, Item) { return true; },
+            [&](StepId step) { CHECK((graph.edits_of(step) < 0) == (undoing.begin <= step && step < undoing.end)); });
+      }
+      for (StepId step = 0; step < graph.step_count(); ++step) {
+        const Effect effect = graph.effect_of(step);
+        CHECK(std::ranges::is_permutation(effect.lowered, only_in(graph.source_of(step), graph.target_of(step))));
+        CHECK(std::ranges::is_permutation(effect.raised, only_in(graph.target_of(step), graph.source_of(step))));
+      }
+      parts.state.objective.copy_shifted_entries();
+      graph.forget_effects();
+    }
+    CHECK(undoing_steps > 20);
   }
 }
 
@@ -230,6 +240,26 @@ TEST_CASE("the changes of one island can be repeated on another") {
   Decoder decoder(second.state, candidates, random, [] { return Urgency::none; });
   Moves(second.state, candidates, decoder, random).repeat(first.state.changes_since(mark));
   CHECK(second.release() == first.release());
+}
+
+TEST_CASE("a merge goes on for as long as the improvements that are left are worth it") {
+  Random random({7});
+  Trial trial(random_rows(random, 2000, 12, 0.4), {}, 120, {2, 5});
+  for (Item item = 0; item < 12; item += 2) trial.secrets.push_back({{item}, {item + 1}});
+  Parts parts(trial);
+  const Targets targets(parts.space);
+  Refiner refiner(parts.space, targets, std::size_t{1} << 30, [] { return Urgency::none; });
+  const Agent first = refiner.join_parts({}, 1);
+  const Stage stage{.elapsed = 0.5, .work = 1'000'000, .leader = first.merit};
+  std::vector<IslandResult> results(8);
+  for (std::size_t key = 0; key < results.size(); ++key) results[key] = refiner.refine({&first}, stage, true, key);
+  const double best_alone = std::ranges::min(results, {}, [](const auto& one) { return one.last.cost; }).last.cost;
+
+  parts.settings.short_merge = 0;
+  parts.settings.merge_gain = 1e9;
+  CHECK(refiner.merge(results, stage, 1).last.cost == Approx(best_alone));
+  parts.settings.merge_gain = 0.01;
+  CHECK(refiner.merge(results, stage, 1).last.cost < best_alone - 0.1);
 }
 
 }  // namespace ruleveil::test

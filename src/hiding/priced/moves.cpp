@@ -80,7 +80,6 @@ void Moves::choose_again(SecretId secret, Item victim) {
   // A row may have lost several of the items.
   for (Count taken = 1; taken > 0;) {
     gather_undoing(secret, {Breadth::everything});
-    candidates_.quote();  // nothing reads these quotes, but the budget counts their work
     taken = 0;
     for (const Candidate& candidate : candidates_.candidates) taken += state_.take(candidate.step, Breadth::everything);
   }

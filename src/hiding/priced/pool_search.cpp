@@ -111,7 +111,9 @@ void find_obstacle(const SearchSpace& space, HidingIslands& islands, PoolOutcome
 PoolOutcome search_pool(SearchControl& control, const HidingProblem& problem, const SearchSpace& space,
                         PoolSearch search) {
   const Communicator& ranks = control.ranks();
-  Population& population = control.begin_search(search.share);
+  Population& population = control.begin_search(
+      search.share, {std::array{Count(space.policy.editable.kinds), space.pool.classes.size(), space.ledger.reach},
+                     space.counts, space.ledger.ceilings});
   const bool may_be_slow = search.has_guards && !population.best.is_valid();
   if (may_be_slow && ranks.any(control.seconds_left() < search.least_seconds))
     return {.is_cramped = true, .is_slow = true};

@@ -1,6 +1,7 @@
 #include "hiding/priced/search_control.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "parallel/interruption.hpp"
 #include "search/islands.hpp"
@@ -15,22 +16,30 @@ SearchControl::SearchControl(Runtime& runtime, const HidingProblem& problem)
   const auto saved = request_.checkpoint == nullptr ? std::nullopt : request_.checkpoint->load();
   if (!saved) return;
   ByteReader reader(*saved, "the checkpoint");
-  while (!reader.at_end()) searches_.push_back(Population::unpacked(reader.get<std::string>()));
+  while (!reader.at_end()) {
+    const auto hash = reader.get<std::uint64_t>();
+    searches_[hash] = Population::unpacked(reader.get<std::string>());
+  }
 }
 
 double SearchControl::seconds_taken() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
 }
 
-Population& SearchControl::begin_search(double share) {
+Population& SearchControl::begin_search(double share, std::initializer_list<std::span<const Count>> description) {
   first_progress_ = last_progress_;
   last_progress_ += share * (1 - last_progress_);
   if (request_.time_limit_seconds) {
     const double taken = seconds_taken();
     end_seconds_ = taken + share * (*request_.time_limit_seconds - taken);
   }
-  if (next_ == searches_.size()) searches_.emplace_back();
-  return searches_[next_++];
+  std::uint64_t hash = 0;
+  for (const std::span<const Count> numbers : description) {
+    hash = std::accumulate(numbers.begin(), numbers.end(), hash_with(hash, numbers.size()), hash_with);
+  }
+  // A search that is made again starts afresh.
+  while (!begun_.insert(hash).second) ++hash;
+  return searches_[hash];
 }
 
 void SearchControl::advance(double share_of_search) {
@@ -60,9 +69,9 @@ void SearchControl::offer_checkpoint() {
   if (request_.checkpoint == nullptr) return;
   request_.checkpoint->offer([&] {
     ByteWriter writer;
-    for (Population& population : searches_) {
+    for (auto& [hash, population] : searches_) {
       share_solutions(ranks(), population.groups);
-      writer.put(population.packed());
+      writer.put(hash).put(population.packed());
     }
     return writer.bytes();
   });

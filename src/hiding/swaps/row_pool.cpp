@@ -62,15 +62,11 @@ OwnRows::OwnRows(const Communicator& ranks, const HidingProblem& problem, const 
       ledger_(ledger),
       rows_(problem.data.rows),
       counts_(ledger.itemsets.counts),
-      first_rows_(ranks.all_gather(std::vector{problem.data.rows.first_row})) {}
+      owners_(ranks, problem.data.rows.first_row) {}
 
 std::uint64_t OwnRows::group_of(Count row) const {
   const auto& within = problem_.request.within;
   return within ? (*within)[row] : 0;
-}
-
-int OwnRows::owner_of(Count number) const {
-  return int(std::ranges::upper_bound(first_rows_, number) - first_rows_.begin()) - 1;
 }
 
 void OwnRows::put_row(Count row, ByteWriter& packed) const {
@@ -95,7 +91,7 @@ RowPool OwnRows::gather(const std::function<bool(Count, ItemSpan)>& is_taken) co
 
 void OwnRows::edit(const std::vector<Edit>& edits) {
   std::vector<std::vector<Edit>> outgoing(ranks_.size());
-  for (const Edit& edit : edits) outgoing[owner_of(edit.row)].push_back(edit);
+  for (const Edit& edit : edits) outgoing[owners_.of(edit.row)].push_back(edit);
   const std::vector<Edit> own = [&] {
     std::vector<Edit> arrived = joined(ranks_.exchange(std::move(outgoing)));
     std::ranges::sort(arrived);
@@ -172,7 +168,7 @@ std::vector<Edit> OwnRows::all_edits(bool are_moves) const {
   edits = joined(ranks_.exchange(std::move(outgoing)));
   pair_in_order(edits);
   std::vector<std::vector<Edit>> returning(ranks_.size());
-  for (const Edit& edit : edits) returning[owner_of(edit.row)].push_back(edit);
+  for (const Edit& edit : edits) returning[owners_.of(edit.row)].push_back(edit);
   edits = joined(ranks_.exchange(std::move(returning)));
   for (Edit& edit : edits) edit.row -= first_row;
   return edits;

@@ -4,6 +4,7 @@
 
 #include "hiding/edited_rows.hpp"
 #include "hiding/priced/ledger.hpp"
+#include "parallel/row_owners.hpp"
 
 // Bringing rows together, since the two rows of a swap may lie on any ranks. Every function is collective.
 namespace ruleveil::swaps {
@@ -45,14 +46,13 @@ class OwnRows {
  private:
   std::uint64_t group_of(Count row) const;
   void put_row(Count row, ByteWriter& packed) const;
-  int owner_of(Count number) const;
 
   const Communicator& ranks_;
   const HidingProblem& problem_;
   const priced::Ledger& ledger_;
   EditedRows rows_;
   std::vector<Count> counts_;
-  std::vector<Count> first_rows_;  // by rank
+  RowOwners owners_;
 };
 
 // The ledger's itemsets that a row loses and gains.

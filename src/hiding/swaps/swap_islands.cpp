@@ -89,7 +89,7 @@ SwapOutcome search_swaps(priced::SearchControl& control, const SwapSpace& space,
     space.problem.request.limits.check_memory(
         Count(space.ledger.bytes() + thread_count() * priced::Objective::bytes_for(space.ledger)));
   });
-  Population& population = control.begin_search(search.pool.share);
+  Population& population = control.begin_search(search.pool.share, {space.pool.numbers, space.counts});
   std::vector<TieGoal> ties = space.ties;
   const SwapSpace reachable{space.problem, space.settings, space.ledger, space.policy,
                             space.counts,  ties,           space.pool,   space.index};

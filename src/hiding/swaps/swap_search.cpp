@@ -90,12 +90,15 @@ class Rounds {
         pay_in_sample(debts, {breed, problem_.request.effort.value_or(1), share_of_time}, key);
       }
       const double before = std::exchange(debts, count_debts()).total;
-      if (may_give_up_ && !debts.is_sound &&
-          (control_.seconds_left() <= 0 || (!pays_in_bulk && debts.total > before / 2)))
+      const bool is_slow = !pays_in_bulk && debts.total > before / 2;
+      if (may_give_up_ && !debts.is_sound && (control_.seconds_left() <= 0 || is_slow)) break;
+      if (debts.total < (1 - least_gain) * before) continue;
+      // The round has stalled.
+      if (pays_in_bulk) {
+        pays_in_bulk = false;
+      } else if (debts.is_sound) {
         break;
-      if (debts.total < (1 - least_gain) * before || std::exchange(pays_in_bulk, false)) continue;
-      if (debts.is_sound) break;
-      if (++stalls == 1 && targets_) {
+      } else if (++stalls == 1 && targets_) {
         targets_->forget_places();
         debts = count_debts();
       }

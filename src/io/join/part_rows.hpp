@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/text/line_holders.hpp"
+#include "parallel/row_owners.hpp"
 #include "parallel/send_rows.hpp"
 
 namespace ruleveil::join {
@@ -23,10 +23,10 @@ struct PartRows {
 // Collective.
 template <class Value, class RowAt>
 ArrivedRows<Value> fetch_rows(const Communicator& ranks, const PartRows& part, const RowAt& row_at) {
-  const text::LineHolders holders(ranks, part.first_row);
+  const RowOwners owners(ranks, part.first_row);
   std::vector<std::vector<Count>> requests(ranks.size());
   for (const Count row : part.of_joined) {
-    if (row != no_row) requests[holders.of(row)].push_back(row);
+    if (row != no_row) requests[owners.of(row)].push_back(row);
   }
   requests = ranks.exchange(std::move(requests));
   std::vector<Count> wanted;
@@ -41,7 +41,7 @@ ArrivedRows<Value> fetch_rows(const Communicator& ranks, const PartRows& part, c
   std::vector<Count> next_answer = answers.first_of_sender;
   ArrivedRows<Value> joined;
   for (const Count row : part.of_joined) {
-    const auto values = row == no_row ? std::span<const Value>() : answers[next_answer[holders.of(row)]++];
+    const auto values = row == no_row ? std::span<const Value>() : answers[next_answer[owners.of(row)]++];
     joined.values.insert(joined.values.end(), values.begin(), values.end());
     joined.offsets.push_back(Count(joined.values.size()));
   }

@@ -12,10 +12,10 @@ constexpr std::string_view remedy =
     "release.h5";
 
 // `numbers` gives the part's number of each joined item, or no_item.
-Partition return_rows(const Communicator& ranks, const PartRows& part, const text::LineHolders& holders,
+Partition return_rows(const Communicator& ranks, const PartRows& part, const RowOwners& owners,
                       const Partition& release, const std::vector<Item>& numbers) {
   const auto owner_of = [&](Count row) {
-    return part.of_joined[row] == no_row ? no_owner : int(holders.of(part.of_joined[row]));
+    return part.of_joined[row] == no_row ? no_owner : owners.of(part.of_joined[row]);
   };
   const auto places =
       send_rows<Count>(ranks, release.size(), owner_of, [&](Count row) { return std::span(&part.of_joined[row], 1); });
@@ -35,7 +35,7 @@ Partition return_rows(const Communicator& ranks, const PartRows& part, const tex
   return rows;
 }
 
-std::vector<Edit> return_edits(const Communicator& ranks, const Part& part, const text::LineHolders& holders,
+std::vector<Edit> return_edits(const Communicator& ranks, const Part& part, const RowOwners& owners,
                                std::span<const Edit> edits, const std::vector<Item>& numbers) {
   std::vector<std::vector<Edit>> outgoing(ranks.size());
   ranks.agree([&] {
@@ -45,7 +45,7 @@ std::vector<Edit> return_edits(const Communicator& ranks, const Part& part, cons
       if (edit.item == no_item) continue;
       if (edit.row == no_row)
         throw hiding_error(fmt::format("{} would get an id that it lacks, {}", part.path, remedy));
-      outgoing[holders.of(edit.row)].push_back(edit);
+      outgoing[owners.of(edit.row)].push_back(edit);
     }
   });
   std::vector<Edit> own;
@@ -93,11 +93,11 @@ ReleasedPart share_of_part(const Communicator& ranks, const Part& part, const Da
                            std::span<const Edit> edits) {
   const Dictionary& names = part.origin->names.dictionary();
   const std::vector<Item> numbers = numbers_in(names, release.dictionary.names());
-  const text::LineHolders holders(ranks, part.rows.first_row);
+  const RowOwners owners(ranks, part.rows.first_row);
   ReleasedPart released;
-  released.edits = return_edits(ranks, part, holders, edits, numbers);
+  released.edits = return_edits(ranks, part, owners, edits, numbers);
   released.database.dictionary = names;
-  released.database.rows = return_rows(ranks, part.rows, holders, release.rows, numbers);
+  released.database.rows = return_rows(ranks, part.rows, owners, release.rows, numbers);
   refuse_emptied_rows(ranks, part, released);
   return released;
 }

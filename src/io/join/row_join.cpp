@@ -33,12 +33,12 @@ text::Orders group_ids(const Communicator& ranks, std::vector<PartData>& parts) 
 class RowNumbers {
  public:
   RowNumbers(const Communicator& ranks, Count first_line, Count first_row)
-      : holders_(ranks, first_line), shifts_(ranks.all_gather(std::vector{first_row - first_line})) {}
+      : owners_(ranks, first_line), shifts_(ranks.all_gather(std::vector{first_row - first_line})) {}
 
-  Count of(Count line) const { return line + shifts_[holders_.of(line)]; }
+  Count of(Count line) const { return line + shifts_[owners_.of(line)]; }
 
  private:
-  text::LineHolders holders_;
+  RowOwners owners_;
   std::vector<Count> shifts_;
 };
 

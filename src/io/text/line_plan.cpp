@@ -1,7 +1,7 @@
 #include "io/text/line_plan.hpp"
 
-#include "io/text/line_holders.hpp"
 #include "io/text/line_requests.hpp"
+#include "parallel/row_owners.hpp"
 
 // The rank that owns an order fetches its lines from the ranks that hold them, edits it, and sends the changes back.
 namespace ruleveil::text {
@@ -70,7 +70,7 @@ std::vector<LineChange> plan_lines(const Communicator& ranks, const TextOrigin& 
                                    const CarriedColumns& carried, const Precedent& precedent,
                                    const std::vector<Edit>& edits) {
   const Orders& orders = origin.orders;
-  const LineHolders holders(ranks, origin.first_row);
+  const RowOwners owners(ranks, origin.first_row);
   const OrderEditor editor{origin, carried, precedent, lines_are_scattered(ranks, orders)};
   const bool rewrites = rewrites_lines(origin.shape, carried, precedent);
   const auto fetched = rewrites ? fetch_lines(ranks, origin, names, edits) : std::vector<OrderLine>();
@@ -86,7 +86,7 @@ std::vector<LineChange> plan_lines(const Communicator& ranks, const TextOrigin& 
     for (std::size_t next = 0; next < edits.size();) {
       const std::span<const Edit> of_order = with_key(edits, &Edit::row, edits[next].row);
       for (const LineChange& change : changes_of(of_order)) {
-        outgoing[holders.of(change.line)] += ByteWriter().put(change.line).put(change.kind).put(change.text).bytes();
+        outgoing[owners.of(change.line)] += ByteWriter().put(change.line).put(change.kind).put(change.text).bytes();
       }
       next += of_order.size();
     }

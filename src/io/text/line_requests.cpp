@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "io/text/line_holders.hpp"
+#include "parallel/row_owners.hpp"
 
 namespace ruleveil::text {
 
 std::vector<std::string> ask_of_lines(const Communicator& ranks, const TextOrigin& origin, const ItemNames& names,
                                       const std::vector<Count>& lines,
                                       const std::function<void(RowWalker&, ByteWriter&)>& read) {
-  const LineHolders holders(ranks, origin.first_row);
+  const RowOwners owners(ranks, origin.first_row);
   std::vector<std::vector<Count>> questions(ranks.size());
-  for (const Count line : lines) questions[holders.of(line)].push_back(line);
+  for (const Count line : lines) questions[owners.of(line)].push_back(line);
   questions = ranks.exchange(std::move(questions));
   std::vector<Count> wanted;
   for (const std::vector<Count>& of_rank : questions) wanted.insert(wanted.end(), of_rank.begin(), of_rank.end());
@@ -39,7 +39,7 @@ std::vector<std::string> ask_of_lines(const Communicator& ranks, const TextOrigi
   for (const std::string& reply : replies) readers.emplace_back(reply, "a message");
   std::vector<std::string> answers;
   answers.reserve(lines.size());
-  for (const Count line : lines) answers.push_back(readers[holders.of(line)].get<std::string>());
+  for (const Count line : lines) answers.push_back(readers[owners.of(line)].get<std::string>());
   return answers;
 }
 

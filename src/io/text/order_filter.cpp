@@ -2,9 +2,9 @@
 
 #include <deque>
 
-#include "io/text/line_holders.hpp"
 #include "io/text/orders.hpp"
 #include "io/text/row_reader.hpp"
+#include "parallel/row_owners.hpp"
 #include "parallel/threads.hpp"
 
 namespace ruleveil::text {
@@ -87,14 +87,14 @@ void filter_orders(Runtime& runtime, const Shape& shape, TextShare& share) {
   if (lines.database.rows.total_rows == 0) return;
   const Dictionary& verdicts = lines.database.dictionary;
   const Count first_line = lines.database.rows.first_row;
-  const LineHolders holders(ranks, first_line);
+  const RowOwners owners(ranks, first_line);
   const Orders orders = group_orders(ranks, std::move(lines.runs), std::move(lines.database.rows));
   const std::vector<bool> on_first_lines = find_first_line_columns(ranks, orders.items, verdicts, conditions.size());
   std::vector<std::vector<Count>> failing(ranks.size());
   for (Count order = 0; order < orders.items.size(); ++order) {
     for (Count place = orders.items.offsets[order]; place < orders.items.offsets[order + 1]; ++place) {
       if (fails(verdicts.name(orders.items.items[place]), verdicts.name(orders.items[order].front()), on_first_lines))
-        failing[holders.of(orders.lines[place])].push_back(orders.lines[place]);
+        failing[owners.of(orders.lines[place])].push_back(orders.lines[place]);
     }
   }
   std::vector<bool> excluded(lines.block_rows.back());
