@@ -11,7 +11,7 @@
 namespace ruleveil {
 namespace {
 
-constexpr Count block_rows = 1 << 13;
+constexpr Count block_rows = 1 << 10;
 
 std::uint32_t hash_of(ItemSpan key) {
   std::uint64_t hash = key.size();
@@ -55,8 +55,30 @@ ItemsetTable gathered(const Communicator& ranks, ItemsetTable mine) {
 
 }  // namespace
 
-std::uint32_t KeyTable::insert(ItemSpan key) {
-  const std::uint32_t hash = hash_of(key);
+std::uint32_t KeyTable::insert(ItemSpan key) { return insert(key, hash_of(key)); }
+
+std::vector<std::uint32_t> KeyTable::insert_all(const ItemsetTable& keys) {
+  std::vector<std::uint32_t> places(keys.size());
+  std::array<std::uint32_t, 32> hashes{};
+  for (Count first = 0; first < keys.size(); first += std::ssize(hashes)) {
+    const Count size = std::min(std::ssize(hashes), keys.size() - first);
+    for (Count key = 0; key < size; ++key) hashes[key] = hash_of(keys[first + key]);
+    prefetch(std::span(hashes).first(size));
+    for (Count key = 0; key < size; ++key) places[first + key] = insert(keys[first + key], hashes[key]);
+  }
+  return places;
+}
+
+// Each loop reads what the one before has asked for, so the keys wait for memory side by side.
+void KeyTable::prefetch(std::span<const std::uint32_t> hashes) const {
+  const auto slot_of = [&](std::uint32_t hash) { return &slots_[hash & (slots_.size() - 1)]; };
+  const auto offset_of = [&](std::uint32_t hash) { return &table.offsets[std::max(slot_of(hash)->place, 1U) - 1]; };
+  for (const std::uint32_t hash : hashes) __builtin_prefetch(slot_of(hash));
+  for (const std::uint32_t hash : hashes) __builtin_prefetch(offset_of(hash));
+  for (const std::uint32_t hash : hashes) __builtin_prefetch(table.items.data() + *offset_of(hash));
+}
+
+std::uint32_t KeyTable::insert(ItemSpan key, std::uint32_t hash) {
   std::size_t slot = hash & (slots_.size() - 1);
   for (; slots_[slot].place != 0; slot = (slot + 1) & (slots_.size() - 1)) {
     if (slots_[slot].hash == hash && std::ranges::equal(table[slots_[slot].place - 1], key)) {
@@ -89,12 +111,12 @@ std::optional<ItemsetTable> tally_classes(const Communicator& ranks, Count rows,
   parallel_blocks(rows, block_rows, [&](Count begin, Count end, int thread) {
     KeyTable& classes = by_thread[thread];
     Itemset key;
+    ItemsetTable keys;
     for (Count row = begin; row < end && !has_too_many; ++row) {
-      const Count weight = classify(row, key);
-      if (weight == 0) continue;
-      const std::uint32_t row_class = classes.insert(key);
-      classes.table.counts[row_class] += weight;
+      if (const Count weight = classify(row, key); weight != 0) keys.append(key, weight);
     }
+    const std::vector<std::uint32_t> places = classes.insert_all(keys);
+    for (Count place = 0; place < keys.size(); ++place) classes.table.counts[places[place]] += keys.counts[place];
     if (classes.table.size() > most_classes) has_too_many = true;
   });
   if (ranks.any(has_too_many)) return std::nullopt;

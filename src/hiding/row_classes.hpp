@@ -14,6 +14,8 @@ class KeyTable {
  public:
   // The key's position. A new key comes last, with a count of zero.
   std::uint32_t insert(ItemSpan key);
+  // The same for each of these keys in turn, which is quicker in a table that outgrows the caches.
+  std::vector<std::uint32_t> insert_all(const ItemsetTable& keys);
   std::size_t bytes() const;
 
   ItemsetTable table;
@@ -23,6 +25,9 @@ class KeyTable {
     std::uint32_t hash = 0;
     std::uint32_t place = 0;  // plus one
   };
+  std::uint32_t insert(ItemSpan key, std::uint32_t hash);
+  void prefetch(std::span<const std::uint32_t> hashes) const;
+
   std::vector<Slot> slots_ = std::vector<Slot>(16);
 };
 

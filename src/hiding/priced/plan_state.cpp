@@ -46,8 +46,7 @@ void PlanState::load(const Plan& plan, double score_smoothing) {
     graph = StepGraph(space);
     objective = Objective(space.ledger, space.settings, space.counts);
   }
-  std::vector<VariantId> variants(plan.size());
-  for (Count place = 0; place < plan.size(); ++place) variants[place] = graph.variant_of(plan[place]);
+  const std::vector<VariantId> variants = graph.variants_of(plan);
   // The counts move only by the difference between the two plans.
   std::vector<bool> stays(graph.size());
   for (Count place = 0; place < plan.size(); ++place) {

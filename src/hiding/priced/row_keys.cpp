@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hiding/priced/marked_items.hpp"
+
 namespace ruleveil::priced {
 
 RowKeys::RowKeys(const EditableItems& items, const Ledger& ledger)
@@ -9,18 +11,18 @@ RowKeys::RowKeys(const EditableItems& items, const Ledger& ledger)
   for (const Item item : ledger.itemsets.items) {
     if (item < matters_.size()) matters_[item] = 1;
   }
+  stays_.resize(matters_.size());
+  for (Item item = 0; item < stays_.size(); ++item)
+    stays_[item] = std::uint8_t(!items.is_editable[item] || !items.is_removed(item));
 }
 
 void RowKeys::make(ItemSpan row, ItemSpan original, Itemset& key) const {
-  key.clear();
-  for (const Item item : row) {
-    if (matters_[item] != 0) key.push_back(item);
-  }
+  keep_marked(row, matters_, key);
   Item held_parts = 0;
   Item safe_parts = 0;
   for (const Item item : row) {
     held_parts |= items_->part_bit(item);
-    if (!items_->is_editable[item] || !items_->is_removed(item)) safe_parts |= items_->part_bit(item);
+    safe_parts |= items_->part_bit(item) * stays_[item];
   }
   if (const Item marker = lengths_->marker_of(original); marker != no_item) key.push_back(marker);
   for (std::size_t word = 0; word < items_->precedents.words(); ++word) {

@@ -30,7 +30,8 @@ class RowKeys {
 
   const EditableItems* items_;
   const LengthMarkers* lengths_;
-  std::vector<std::uint8_t> matters_;
+  std::vector<std::uint8_t> matters_;  // both by item
+  std::vector<std::uint8_t> stays_;    // whether no edit takes it without a replacement
 };
 
 }  // namespace ruleveil::priced

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "hiding/priced/marked_items.hpp"
 #include "parallel/sums.hpp"
 #include "parallel/threads.hpp"
 
@@ -22,11 +23,8 @@ Item LengthMarkers::stratum_of(std::size_t length) {
 
 void LengthMarkers::find_within(ItemSpan row, std::vector<Entry>& found) const {
   thread_local Itemset named;
-  named.clear();
+  keep_marked(row, is_named_, named);
   found.clear();
-  for (const Item item : row) {
-    if (is_named_[item] != 0) named.push_back(item);
-  }
   if (named.size() > 1) trie_.find_within(named, found);
 }
 

@@ -37,10 +37,9 @@ std::size_t StepGraph::bytes() const {
          listed_edits_.size() * sizeof(ListedEdit) + steps_.size() * (sizeof(Step) + sizeof(StepId));
 }
 
-VariantId StepGraph::variant_of(ItemSpan key) {
-  if (key.size() == 1) return key.front();
-  const std::uint32_t place = keys_.insert(key);
-  if (place == edited_.size()) {
+void StepGraph::add_new_variants() {
+  while (std::ssize(edited_) < keys_.table.size()) {
+    const ItemSpan key = keys_.table[std::ssize(edited_)];
     numbers_.clear();
     std::ranges::set_symmetric_difference(space_->items_of(key.front()), key.subspan(1), std::back_inserter(numbers_));
     edited_.push_back(
@@ -48,7 +47,20 @@ VariantId StepGraph::variant_of(ItemSpan key) {
     steps_from_classes_.push_back(unknown);
     listed_.push_back({unknown, unknown});
   }
+}
+
+VariantId StepGraph::variant_of(ItemSpan key) {
+  if (key.size() == 1) return key.front();
+  const std::uint32_t place = keys_.insert(key);
+  add_new_variants();
   return classes_ + place;
+}
+
+std::vector<VariantId> StepGraph::variants_of(const Plan& plan) {
+  std::vector<VariantId> variants = keys_.insert_all(plan);
+  add_new_variants();
+  for (VariantId& variant : variants) variant += classes_;
+  return variants;
 }
 
 VariantId StepGraph::variant_with(std::uint32_t row_class, ItemSpan items) {

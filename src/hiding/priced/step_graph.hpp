@@ -53,6 +53,7 @@ class StepGraph {
     return (signature & ~edited_[variant - classes_].signature) == 0 && contains_all(items_of(variant), itemset);
   }
   VariantId variant_of(ItemSpan key);
+  std::vector<VariantId> variants_of(const Plan& plan);
 
   // Visits the steps that the policy lists for a variant, if `is_wanted(removed, added)` says so.
   template <class Wanted, class Visit>
@@ -134,6 +135,7 @@ class StepGraph {
     bool is_reversed = false;  // whether the raised entries come first
     const Entry* entries = nullptr;
   };
+  void add_new_variants();
   VariantId variant_with(std::uint32_t row_class, ItemSpan items);
   std::int32_t edits_in(ItemChange change, VariantId source) const;
   StepId make_step(VariantId source, VariantId target, StepKind kind);
