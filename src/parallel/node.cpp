@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "parallel/long_turns.hpp"
 #include "parallel/memory.hpp"
 #include "parallel/native.hpp"
 
@@ -68,8 +67,6 @@ void share_node(const Communicator& ranks) {
   const RanksOfNode node(ranks);
   share_memory(ranks, node.size());
   set_default_threads(own_share_of_cores(node.native()));
-  // Only ranks that mpirun knows to share cores give way while they wait. Others would spin through a long turn.
-  if (number_in_environment("OMPI_MCA_mpi_oversubscribe") != 0) ask_for_long_turns();
 }
 
 bool spans_nodes(const Communicator& ranks) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "parallel/long_turn.hpp"
 #include "parallel/threads.hpp"
 
 namespace ruleveil {
@@ -97,6 +98,7 @@ class Generation {
     const auto share = ranks_.share_of(std::ssize(islands_));
     std::vector<IslandResult> results(share.end - share.begin);
     ranks_.agree([&] {
+      const LongTurn turn;
       parallel_for(std::ssize(results), [&](Count task, int thread) {
         const Island island = islands_[share.begin + task];
         const Assignment& assignment = assignments_[island.assignment];

@@ -4,6 +4,7 @@
 
 #include "hiding/priced/saved_search.hpp"
 #include "parallel/interruption.hpp"
+#include "parallel/long_turn.hpp"
 #include "parallel/threads.hpp"
 
 namespace ruleveil::priced {
@@ -80,7 +81,10 @@ FirstPlan first_plan(const Communicator& ranks, const HidingProblem& problem, co
   const std::string all = ranks.all_gather(mine);
   std::vector<Plan> plans;
   for (ByteReader reader(all, "the parts of a plan"); !reader.at_end();) plans.push_back(get_plan(reader));
-  ranks.agree([&] { first.agent = islands.refiner(0).join_parts(plans, problem.request.seed); });
+  ranks.agree([&] {
+    const LongTurn turn;
+    first.agent = islands.refiner(0).join_parts(plans, problem.request.seed);
+  });
   // Each rank hurries by its own clock, so all take the first one's plan.
   ByteWriter writer;
   put_agent(writer.put(first.work + islands.refiner(0).work_done()), first.agent);
