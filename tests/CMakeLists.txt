@@ -6,6 +6,9 @@ set(test_environment
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_plm=isolated OMPI_MCA_pml=ob1
     OMPI_MCA_btl=^tcp,openib,ofi,uct OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_mpi_yield_when_idle=1
     OMPI_MCA_odls_base_sigkill_timeout=0 OMP_WAIT_POLICY=passive PYTHONDONTWRITEBYTECODE=1)
+# Open MPI 4 removes this folder whenever it is empty, and two launches that then make it at once may fail.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/launches/kept)
+list(APPEND test_environment OMPI_MCA_orte_top_session_dir=${CMAKE_CURRENT_BINARY_DIR}/launches)
 if(RULEVEIL_SANITIZE)
   # The sanitizers' usual exit status is one of the program's own, and Open MPI leaks.
   list(APPEND test_environment RULEVEIL_SANITIZED=1 ASAN_OPTIONS=exitcode=99:detect_leaks=0

@@ -55,7 +55,12 @@ def together(arguments_by_name, status=0, ranks=None):
             stack.enter_context(started(name, *arguments, ranks=(ranks or {}).get(name, 1)))
             for name, arguments in arguments_by_name.items()
         ]
-        return [finish(process, status) for process in processes]
+        ends = [process.communicate(timeout=600) for process in processes]
+    # One owner's failure makes the others fail too, so all their errors are shown.
+    all_errors = "\n".join(errors for _, errors in ends)
+    assert [process.returncode for process in processes] == [status] * len(processes), all_errors
+    assert status == 0 or not any(output for output, _ in ends)
+    return [errors if status else output for output, errors in ends]
 
 
 def call(port):
