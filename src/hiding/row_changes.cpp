@@ -5,6 +5,7 @@
 #include "core/random.hpp"
 #include "hiding/renumbering.hpp"
 #include "hiding/unknowns.hpp"
+#include "parallel/row_owners.hpp"
 #include "parallel/rows.hpp"
 #include "parallel/send_rows.hpp"
 #include "parallel/threads.hpp"
@@ -114,8 +115,7 @@ RowChanges compare_rows(const Communicator& ranks, const Database& data, const D
   const Dictionary names = joined(data.dictionary, release.dictionary);
   const Renumbering from_data(data.dictionary, names);
   const Renumbering from_release(release.dictionary, names);
-  std::vector<Count> bounds = ranks.all_gather(std::vector{data.rows.first_row});
-  bounds.push_back(data.rows.total_rows);
+  const RowOwners owners(ranks, data.rows.first_row);
   const auto marks = names == data.dictionary ? std::vector<Item>() : unknown_marks(names, data.dictionary);
   std::vector<ChangeCounts> counts(thread_count(), ChangeCounts(names.size(), marks));
 
@@ -123,8 +123,8 @@ RowChanges compare_rows(const Communicator& ranks, const Database& data, const D
   const Count most_rows = ranks.maximum(release.rows.size());
   for (Count begin = 0; begin < most_rows; begin += rows_per_round) {
     const auto owner_of = [&](Count row) {
-      const auto next = std::ranges::upper_bound(bounds, release.rows.first_row + begin + row);
-      return next == bounds.end() ? no_owner : int(next - bounds.begin()) - 1;
+      const Count number = release.rows.first_row + begin + row;
+      return number < data.rows.total_rows ? owners.of(number) : no_owner;
     };
     auto arrived = send_rows<Item>(ranks, std::min(rows_per_round, release.rows.size() - begin), owner_of,
                                    [&](Count row) { return release.rows[begin + row]; });

@@ -23,11 +23,6 @@ struct Assignment {
   bool is_merged() const { return islands > 1 && offspring.parent != nullptr && offspring.choices.empty(); }
 };
 
-struct Island {
-  Count assignment = 0;
-  Count number = 0;  // among those of its assignment
-};
-
 double elapsed_at(const IslandPlan& plan, Count generation) {
   return plan.generations > 1 ? double(generation) / double(plan.generations - 1) : 1;
 }
@@ -88,7 +83,7 @@ class Generation {
       for (Count place = 0; place < size; ++place) {
         const Count islands = (plan.islands_of_group + size - 1 - place) / size;
         assignments_.push_back({group, offspring[place], stage, brood.random.next(), std::ssize(islands_), islands});
-        for (Count number = 0; number < islands; ++number) islands_.push_back({std::ssize(assignments_) - 1, number});
+        islands_.insert(islands_.end(), islands, std::ssize(assignments_) - 1);
       }
     }
   }
@@ -100,17 +95,17 @@ class Generation {
     ranks_.agree([&] {
       const LongTurn turn;
       parallel_for(std::ssize(results), [&](Count task, int thread) {
-        const Island island = islands_[share.begin + task];
-        const Assignment& assignment = assignments_[island.assignment];
+        const Count island = share.begin + task;
+        const Assignment& assignment = assignments_[islands_[island]];
         results[task] = problem_.refine(assignment.offspring, assignment.stage, assignment.is_merged(),
-                                        hash_with(assignment.key, island.number), thread);
+                                        hash_with(assignment.key, island - assignment.first_island), thread);
       });
     });
     drop_beaten_solutions(results, share.begin);
     const auto merging = own_assignments();
     std::vector<std::string> outgoing(ranks_.size());
     for (Count task = 0; task < std::ssize(results); ++task) {
-      const Count assignment = islands_[share.begin + task].assignment;
+      const Count assignment = islands_[share.begin + task];
       IslandResult result = std::move(results[task]);
       ByteWriter writer;
       put_agent(writer.put(assignment).put(result.improvements), result.last);
@@ -191,7 +186,7 @@ class Generation {
     Agent* cheapest = nullptr;
     for (Count task = 0; task < std::ssize(results); ++task) {
       Agent* next = &results[task].last;
-      if (cheapest == nullptr || islands_[first_island + task].number == 0) {
+      if (cheapest == nullptr || islands_[first_island + task] != islands_[first_island + task - 1]) {
         cheapest = next;
       } else {
         (next->cost < cheapest->cost ? std::exchange(cheapest, next) : next)->solution.clear();
@@ -210,7 +205,7 @@ class Generation {
   IslandProblem& problem_;
   Count islands_of_group_;
   std::vector<Assignment> assignments_;
-  std::vector<Island> islands_;
+  std::vector<Count> islands_;                      // the assignment of each
   std::vector<std::vector<IslandResult>> arrived_;  // by this rank's assignments
   std::vector<Group> groups_;
   Agent best_;

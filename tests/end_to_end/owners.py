@@ -40,12 +40,18 @@ def started(name, *arguments, roster="roster.toml", ranks=1):
             process.terminate()
 
 
+def finish_all(processes, status=0):
+    """Returns each owner's result or, if they are to fail, its error."""
+    ends = [process.communicate(timeout=600) for process in processes]
+    # One owner's failure makes the others fail too, so all their errors are shown.
+    all_errors = "\n".join(errors for _, errors in ends)
+    assert [process.returncode for process in processes] == [status] * len(processes), all_errors
+    assert status == 0 or not any(output for output, _ in ends)
+    return [errors if status else output for output, errors in ends]
+
+
 def finish(process, status=0):
-    """Returns the owner's result or, if it is to fail, its error."""
-    output, errors = process.communicate(timeout=600)
-    assert process.returncode == status, errors
-    assert status == 0 or not output
-    return errors if status else output
+    return finish_all([process], status)[0]
 
 
 def together(arguments_by_name, status=0, ranks=None):
@@ -55,12 +61,7 @@ def together(arguments_by_name, status=0, ranks=None):
             stack.enter_context(started(name, *arguments, ranks=(ranks or {}).get(name, 1)))
             for name, arguments in arguments_by_name.items()
         ]
-        ends = [process.communicate(timeout=600) for process in processes]
-    # One owner's failure makes the others fail too, so all their errors are shown.
-    all_errors = "\n".join(errors for _, errors in ends)
-    assert [process.returncode for process in processes] == [status] * len(processes), all_errors
-    assert status == 0 or not any(output for output, _ in ends)
-    return [errors if status else output for output, errors in ends]
+        return finish_all(processes, status)
 
 
 def call(port):

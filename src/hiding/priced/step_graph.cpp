@@ -69,6 +69,10 @@ VariantId StepGraph::variant_with(std::uint32_t row_class, ItemSpan items) {
   return variant_of(scratch_);
 }
 
+std::int32_t StepGraph::edits_so_far(VariantId variant) const {
+  return is_original(variant) ? 0 : std::int32_t(key_of(variant).size() - 1);
+}
+
 std::int32_t StepGraph::edits_in(ItemChange change, VariantId source) const {
   const ItemSpan changed = is_original(source) ? ItemSpan() : key_of(source).subspan(1);
   const auto edits = [&](Item item) { return item == no_item ? 0 : contains(changed, item) ? -1 : 1; };
@@ -125,9 +129,6 @@ StepId StepGraph::step_between(VariantId source, VariantId target) {
     const ItemSpan rest(found.in2, items_of(other).end());
     const auto only = std::find_if(found.in1, items.end(), [&](Item item) { return !contains(rest, item); });
     return only == items.end() ? no_item : *only;
-  };
-  const auto edits_so_far = [&](VariantId variant) {
-    return is_original(variant) ? 0 : std::int32_t(key_of(variant).size() - 1);
   };
   const ItemChange change{first_only_in(source, target), first_only_in(target, source)};
   known = Count(make_step(source, target, {change, edits_so_far(target) - edits_so_far(source)})) + 1;
@@ -190,7 +191,7 @@ bool StepGraph::borrow_effect(StepId step) {
   Step& own = steps_[step];
   const bool goes_back = !is_original(own.source);
   const VariantId variant = goes_back ? own.source : own.target;
-  if (variant == unknown || (goes_back && edits_of(step) != 1 - std::ssize(key_of(variant)))) return false;
+  if (variant == unknown || (goes_back && edits_of(step) != -edits_so_far(variant))) return false;
   const StepId lender = steps_from_classes_[variant - classes_];
   if (lender == unknown || !knows_effect_of(lender)) return false;
   const Step& known = steps_[lender];

@@ -137,6 +137,7 @@ class StepGraph {
   };
   void add_new_variants();
   VariantId variant_with(std::uint32_t row_class, ItemSpan items);
+  std::int32_t edits_so_far(VariantId variant) const;
   std::int32_t edits_in(ItemChange change, VariantId source) const;
   StepId make_step(VariantId source, VariantId target, StepKind kind);
   StepId make_step(VariantId source, ItemChange change);
