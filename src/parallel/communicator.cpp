@@ -7,12 +7,14 @@
 #include <boost/mpi/collectives.hpp>
 #include <boost/mpi/communicator.hpp>
 #include <boost/mpi/nonblocking.hpp>
+#include <cassert>
 #include <numeric>
 #include <optional>
 
 #include "parallel/critical_time.hpp"
 #include "parallel/interruption.hpp"
 #include "parallel/native.hpp"
+#include "parallel/teams.hpp"
 
 namespace mpi = boost::mpi;
 
@@ -62,6 +64,8 @@ struct Communicator::State {
   Count stretch_start = busy_nanoseconds();
   Count critical = 0;
 
+  void start_afresh() { *this = {ranks, rank, size}; }
+
   void end_stretch() { stretches.push_back(busy_nanoseconds() - stretch_start); }
 
   void settle_stretches() {
@@ -101,12 +105,16 @@ struct Communicator::State {
   }
 };
 
-Communicator duplicate_communicator(MPI_Comm ranks) {
-  const mpi::communicator duplicate(ranks, mpi::comm_duplicate);
-  if (duplicate.size() == 1) return {};
-  return Communicator(
-      std::make_shared<Communicator::State>(Communicator::State{duplicate, duplicate.rank(), duplicate.size()}));
+namespace {
+
+Communicator communicator_of(const mpi::communicator& ranks) {
+  if (ranks.size() == 1) return {};
+  return Communicator(std::make_shared<Communicator::State>(Communicator::State{ranks, ranks.rank(), ranks.size()}));
 }
+
+}  // namespace
+
+Communicator duplicate_communicator(MPI_Comm ranks) { return communicator_of({ranks, mpi::comm_duplicate}); }
 
 MPI_Comm native_communicator(const Communicator& ranks) { return ranks.state().ranks.value(); }
 
@@ -116,6 +124,34 @@ Count critical_nanoseconds(const Communicator& ranks) {
   state.settle_stretches();
   state.stretch_start = busy_nanoseconds();
   return state.critical;
+}
+
+Teams::Teams(const Communicator& ranks, int count) : all_(ranks), own_(ranks) {
+  assert(ranks.size() % count == 0);
+  if (count == 1) return;
+  Communicator::State& state = ranks.state();
+  state.collective(0, [&] { own_ = communicator_of(state.ranks->split(ranks.rank() / (ranks.size() / count))); });
+}
+
+void Teams::run(const std::function<void()>& work) const {
+  if (count() == 1) return work();
+  Communicator::State& job = all_.state();
+  all_.barrier();
+  own_.state().start_afresh();
+  std::exception_ptr failure;
+  try {
+    work();
+  } catch (const Error&) {
+    failure = std::current_exception();
+  } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): the job's next collective throws it on all ranks
+  }
+  const Count critical = critical_nanoseconds(own_);
+  job.stretch_start = busy_nanoseconds() - critical;
+  job.traffic.collectives += own_.traffic().collectives;
+  job.traffic.bytes_sent += own_.traffic().bytes_sent;
+  all_.agree([&] {
+    if (failure) std::rethrow_exception(failure);
+  });
 }
 
 Communicator::Communicator() : state_(std::make_shared<State>()) {}

@@ -49,7 +49,7 @@ struct Stage {
   double elapsed = 0;        // from 0 to 1; the cost grows sharper with it
   Count work = 0;            // for each island
   Merit leader = no_merit;   // the best of the group's agents
-  Merit to_beat = no_merit;  // the best of the whole search; it says only what is worth returning
+  Merit to_beat = no_merit;  // the best known so far; it says only what is worth returning
 };
 
 struct IslandResult {

@@ -11,6 +11,8 @@ namespace ruleveil {
 struct Group {
   std::vector<Agent> agents;
   Swarm swarm;  // of a gravitational search
+
+  const Agent& leader() const { return *std::ranges::min_element(agents, {}, &Agent::merit); }
 };
 
 struct Milestone {
@@ -18,8 +20,8 @@ struct Milestone {
   Merit merit = no_merit;
 };
 
-// All that a search carries from one generation to the next. It is the same on every rank, except that a rank
-// may lack the solutions of the groups that it has no islands of.
+// All that a search carries from one generation to the next. It is the same on every rank, except that a group
+// may be empty on a rank that has none of its islands.
 struct Population {
   Count generation = 0;
   std::vector<Group> groups;
@@ -32,6 +34,8 @@ struct Population {
 
 void put_agent(ByteWriter& writer, const Agent& agent);
 Agent get_agent(ByteReader& reader);
+void put_group(ByteWriter& writer, const Group& group);
+Group get_group(ByteReader& reader);
 
 // The situation in which a group breeds.
 struct Brood {

@@ -21,11 +21,18 @@ def stop_before_the_search(job, checkpoint, release, ranks=1):
         assert hide.finish() == 75, hide.log()
 
 
-@pytest.mark.parametrize(("method", "ranks_before", "ranks_after"), [("cuckoo", 1, 3), ("gsa", 2, 1)])
-def test_a_search_resumes_on_other_ranks(job, tmp_path, method, ranks_before, ranks_after):
+@pytest.mark.parametrize(
+    ("search", "ranks_before", "ranks_after"),
+    [
+        pytest.param(SHORT_SEARCH, 1, 3, id="cuckoo"),
+        pytest.param([*SHORT_SEARCH, "--method", "gsa"], 2, 1, id="gsa"),
+        pytest.param(["--effort", 2, "--set", "usual-work=300000000"], 2, 4, id="in teams"),
+    ],
+)
+def test_a_search_resumes_on_other_ranks(job, tmp_path, search, ranks_before, ranks_after):
     folder, options = job
     checkpoint, release = tmp_path / "search.checkpoint", tmp_path / "release.dat"
-    unbroken = ["hide", folder / "data.dat", *options, "--method", method]
+    unbroken = ["hide", folder / "data.dat", *options, *search]
     resumable = [*unbroken, "-o", release, "--checkpoint", checkpoint]
     with running(*resumable, ranks=ranks_before) as hide:
         hide.wait_for(checkpoint.exists)

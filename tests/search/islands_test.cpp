@@ -36,41 +36,70 @@ class Ones : public IslandProblem {
   std::vector<std::vector<Label>> alternatives_ = {{0, 1}};
 };
 
-Population searched(const Communicator& ranks, const IslandPlan& plan, Count dropped_generation = -1) {
+const Agent all_zeros = Ones::agent_of(std::string(Ones::length, '0'));
+
+Population searched(const Communicator& ranks, const IslandPlan& plan, Count between_meetings = 1,
+                    Count dropped_try = -1) {
   Ones problem;
-  const Agent first = Ones::agent_of(std::string(Ones::length, '0'));
+  const IslandSearch search(ranks, problem, plan, all_zeros);
   Population population;
   for (Count tries = 0; population.generation < plan.generations; ++tries) {
-    const bool is_dropped = tries == dropped_generation;
-    CHECK(advance_generation(
-              ranks, problem, plan, first, [&] { return is_dropped && ranks.is_root(); }, population) == !is_dropped);
+    const bool is_dropped = tries == dropped_try;
+    CHECK(search.advance(
+              between_meetings, [&] { return is_dropped && ranks.is_root(); }, population) == !is_dropped);
     population = Population::unpacked(population.packed());
   }
-  share_solutions(ranks, population.groups);
+  share_groups(ranks, population.groups);
   return population;
 }
 
 }  // namespace
 
-TEST_CASE("islands give one answer on any number of ranks, even if a generation is dropped", "[ranks]") {
+TEST_CASE("islands give one answer on any ranks, however often they meet, and if generations are dropped", "[ranks]") {
   for (const Breeding breed : {breed_cuckoos, breed_masses}) {
-    const IslandPlan plan{.breed = breed, .groups = 2, .islands_of_group = 7, .generations = 10};
-    CHECK(searched(world(), plan, 3).packed() == searched({}, plan).packed());
+    // On three ranks that is one team, three teams, and a rank without islands.
+    for (const auto& [groups, islands] : {std::pair{2, 7}, {6, 5}, {1, 2}}) {
+      const IslandPlan plan{.breed = breed, .groups = groups, .islands_of_group = islands, .generations = 10};
+      const std::string expected = searched({}, plan).packed();
+      for (const Count between_meetings : {1, 3, 100}) {
+        CHECK(searched(world(), plan, between_meetings, 1).packed() == expected);
+      }
+    }
   }
 }
 
-TEST_CASE("a rank gets the solutions of its own groups alone", "[ranks]") {
+TEST_CASE("the history has each generation that improved on the best, and ends with the best") {
+  const Population population = searched({}, {.groups = 3, .islands_of_group = 4, .generations = 10}, 100);
+  const auto is_no_progress = [](const Milestone& first, const Milestone& next) {
+    return next.generation <= first.generation || !is_better(next.merit, first.merit);
+  };
+  REQUIRE(population.history.size() == 10);
+  CHECK(std::ranges::adjacent_find(population.history, is_no_progress) == population.history.end());
+  CHECK(population.history.back().merit == population.best.merit);
+}
+
+TEST_CASE("a rank gets its own groups alone", "[ranks]") {
   Ones problem;
   Population population;
-  const IslandPlan plan{.groups = world().size(), .islands_of_group = 4, .generations = 10};
-  advance_generation(
-      world(), problem, plan, Ones::agent_of(std::string(Ones::length, '0')), [] { return false; }, population);
+  const IslandSearch search(world(), problem, {.groups = world().size(), .islands_of_group = 4}, all_zeros);
+  search.advance(
+      1, [] { return false; }, population);
   for (int group = 0; group < world().size(); ++group) {
-    for (const Agent& agent : population.groups[group].agents) {
-      CHECK(agent.is_valid());
-      CHECK(agent.solution.empty() == (group != world().rank()));
-    }
+    const std::vector<Agent>& agents = population.groups[group].agents;
+    CHECK(agents.size() == (group == world().rank() ? 4 : 0));
+    CHECK(std::ranges::all_of(agents, &Agent::is_valid));
   }
+}
+
+TEST_CASE("teams meet when a rank has done the set work, and a single team after each generation", "[ranks]") {
+  Ones problem;
+  const auto generations = [&](Count groups, Count work) {
+    const IslandPlan plan{.groups = groups, .islands_of_group = 4, .work_of_island = 10, .work_between_meetings = work};
+    return IslandSearch(world(), problem, plan, all_zeros).generations_between_meetings();
+  };
+  CHECK(generations(world().size(), 200) == (world().size() > 1 ? 5 : 1));
+  CHECK(generations(world().size(), 0) == 1);
+  CHECK(generations(1, 200) == 1);
 }
 
 TEST_CASE("merging keeps the gains of many islands in one generation") {

@@ -33,6 +33,7 @@ IslandPlan plan_islands(const SearchSettings& settings, Count decoding, PoolSear
           .islands_of_group = settings.islands,
           .generations = generations,
           .work_of_island = Count(work_of_generation / double(settings.islands)),
+          .work_between_meetings = settings.work_between_meetings,
           .first_agents = std::min(std::max(Count(work_of_generation / unit / decodings_of_agent), fewest_agents),
                                    settings.population),
           .last_agents = settings.last_population,
@@ -41,23 +42,27 @@ IslandPlan plan_islands(const SearchSettings& settings, Count decoding, PoolSear
 }
 
 // Under a time limit the generations get less work, so that the search still ends with a sharp cost.
-void evolve(SearchControl& control, TimedIslands& islands, IslandPlan plan, const Agent& first,
+void evolve(SearchControl& control, TimedIslands& islands, const IslandPlan& plan, const Agent& first,
             Population& population) {
   constexpr Count tries_without_plan = 2;
   const auto full_work = double(plan.work_of_island);
+  IslandSearch search(control.ranks(), islands, plan, first);
+  Count& work = search.plan.work_of_island;
   double seconds_left = control.seconds_left();
   while (population.generation < plan.generations) {
     islands.may_give_up = population.best.is_valid();
     if (islands.may_give_up ? seconds_left <= 0 : population.generation >= tries_without_plan) return;
-    advance_generation(
-        control.ranks(), islands, plan, first, [&] { return control.is_stop_asked(); }, population);
+    // A time limit, or the lack of any plan, calls for a decision after each generation.
+    const bool is_watched = std::isfinite(seconds_left) || !population.best.is_valid();
+    search.advance(
+        is_watched ? 1 : search.generations_between_meetings(), [&] { return control.is_stop_asked(); }, population);
     control.advance(double(population.generation) / double(plan.generations));
     control.offer_checkpoint();
     const double seconds_before = std::exchange(seconds_left, control.seconds_left());
     if (!std::isfinite(seconds_left) || population.generation == plan.generations) continue;
     const double affordable =
         seconds_left / double(plan.generations - population.generation) / (seconds_before - seconds_left + 1e-6);
-    plan.work_of_island = Count(std::clamp(affordable * double(plan.work_of_island), 1.0, std::max(1.0, full_work)));
+    work = Count(std::clamp(affordable * double(work), 1.0, std::max(1.0, full_work)));
   }
 }
 

@@ -59,7 +59,8 @@ class RefinerIslands : public TimedIslands {
 IslandPlan plan_islands(const SearchSettings& settings, Count decoding, PoolSearch search, std::uint64_t seed);
 
 // Runs the generations that the population has not had yet. Collective.
-void evolve(SearchControl& control, TimedIslands& islands, IslandPlan plan, const Agent& first, Population& population);
+void evolve(SearchControl& control, TimedIslands& islands, const IslandPlan& plan, const Agent& first,
+            Population& population);
 
 // Says where a search had to cut a corner.
 void add_search_notes(bool has_sampled_rules, bool ran_over, MethodAccount& account);

@@ -70,7 +70,7 @@ void SearchControl::offer_checkpoint() {
   request_.checkpoint->offer([&] {
     ByteWriter writer;
     for (auto& [hash, population] : searches_) {
-      share_solutions(ranks(), population.groups);
+      share_groups(ranks(), population.groups);
       writer.put(hash).put(population.packed());
     }
     return writer.bytes();

@@ -27,6 +27,7 @@ constexpr Setting<Count> whole_numbers[] = {
     {"generations", &SearchSettings::generations, 1, 10'000},
     {"population", &SearchSettings::population, 1, 4096},
     {"last-population", &SearchSettings::last_population, 1, 4096},
+    {"work-between-meetings", &SearchSettings::work_between_meetings, 0, 1'000'000'000'000},
     {"first-breadth", &SearchSettings::first_breadth, 1, 1'000'000},
     {"later-breadth", &SearchSettings::later_breadth, 1, 1'000'000},
     {"shortlist", &SearchSettings::shortlist, 1, 10'000},

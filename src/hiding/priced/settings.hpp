@@ -29,6 +29,8 @@ struct SearchSettings {
   Count population = 16;  // agents in the first generation
   Count last_population = 1;
   double narrowed_at = 0.5;  // the share of the generations in which the population falls to that
+  // Of a rank, until those with different groups meet to show the progress and to offer a checkpoint.
+  Count work_between_meetings = 1'000'000'000;
 
   // Merging the islands' improvements, the greatest first. All islands wait for it.
   double short_merge = 0.1;  // its work, beside an island's
