@@ -4,13 +4,13 @@ import signal
 
 import pytest
 from program import run
-from running import SHORT_SEARCH, prepare_job, running
+from running import prepare_job, running
 
 
 @pytest.fixture(scope="module")
 def job(tmp_path_factory):
     folder = tmp_path_factory.mktemp("job")
-    return folder, prepare_job(folder, 30000) + SHORT_SEARCH
+    return folder, prepare_job(folder, 30000) + ["--set", "usual-work=450000000"]
 
 
 def stop_before_the_search(job, checkpoint, release, ranks=1):
@@ -24,9 +24,9 @@ def stop_before_the_search(job, checkpoint, release, ranks=1):
 @pytest.mark.parametrize(
     ("search", "ranks_before", "ranks_after"),
     [
-        pytest.param(SHORT_SEARCH, 1, 3, id="cuckoo"),
-        pytest.param([*SHORT_SEARCH, "--method", "gsa"], 2, 1, id="gsa"),
-        pytest.param(["--effort", 2, "--set", "usual-work=300000000"], 2, 4, id="in teams"),
+        pytest.param([], 1, 3, id="cuckoo"),
+        pytest.param(["--method", "gsa"], 2, 1, id="gsa"),
+        pytest.param(["--effort", 2], 2, 4, id="in teams"),
     ],
 )
 def test_a_search_resumes_on_other_ranks(job, tmp_path, search, ranks_before, ranks_after):
