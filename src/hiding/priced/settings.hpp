@@ -29,7 +29,7 @@ struct SearchSettings {
   Count population = 16;  // agents in the first generation
   Count last_population = 1;
   double narrowed_at = 0.5;  // the share of the generations in which the population falls to that
-  // Of a rank, until those with different groups meet to show the progress and to offer a checkpoint.
+  // Teams of ranks meet to show the progress and to offer a checkpoint whenever each rank has done this much work.
   Count work_between_meetings = 1'000'000'000;
 
   // Merging the islands' improvements, the greatest first. All islands wait for it.
