@@ -32,6 +32,12 @@ Group get_group(ByteReader& reader) {
   return group;
 }
 
+void Population::start_from(const Agent& first) {
+  if (!first.is_valid() || best.is_valid()) return;
+  best = first;
+  history.push_back({0, first.merit});
+}
+
 std::string Population::packed() const {
   ByteWriter writer;
   writer.put(generation).put(history);

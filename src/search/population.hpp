@@ -28,6 +28,9 @@ struct Population {
   Agent best;
   std::vector<Milestone> history;  // each improvement of the best
 
+  // Makes a valid agent the best, unless there is one already, as in a resumed search.
+  void start_from(const Agent& first);
+
   std::string packed() const;
   static Population unpacked(std::string_view bytes);
 };

@@ -87,7 +87,10 @@ TEST_CASE("a rank gets its own groups alone", "[ranks]") {
   for (int group = 0; group < world().size(); ++group) {
     const std::vector<Agent>& agents = population.groups[group].agents;
     CHECK(agents.size() == (group == world().rank() ? 4 : 0));
-    CHECK(std::ranges::all_of(agents, &Agent::is_valid));
+    for (const Agent& agent : agents) {
+      CHECK(agent.is_valid());
+      CHECK(agent.solution.size() == Ones::length);
+    }
   }
 }
 

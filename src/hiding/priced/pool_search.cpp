@@ -136,10 +136,7 @@ PoolOutcome search_pool(SearchControl& control, const HidingProblem& problem, co
     return {.is_cramped = true, .is_slow = true};
   }
   PoolOutcome outcome{.ran_over = control.has_run_over()};
-  if (first.agent.is_valid() && !population.best.is_valid()) {
-    population.best = first.agent;
-    population.history.push_back({0, first.agent.merit});
-  }
+  population.start_from(first.agent);
   if (!islands.targets.all.empty()) {
     evolve(control, islands, plan_islands(space.settings, first.work, search, problem.request.seed), first.agent,
            population);

@@ -112,10 +112,7 @@ SwapOutcome search_swaps(priced::SearchControl& control, const SwapSpace& space,
   const std::vector<Swap> first_swaps = swaps_of(first.agent);
   if (search.may_give_up && swaps_of_last_resort * count_last_resorts(space, first_swaps) > std::ssize(first_swaps))
     return outcome;
-  if (!population.best.is_valid()) {
-    population.best = first.agent;
-    population.history.push_back({0, first.agent.merit});
-  }
+  population.start_from(first.agent);
   const Merit& merit = first.agent.merit;
   const bool has_room = merit[merit_broken_keeps] > 0 || double(merit[merit_cost]) > space.ledger.rules.settled;
   if (search.is_improved && has_room && (!outcome.stuck_on || !ties.empty())) {
