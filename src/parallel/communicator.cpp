@@ -118,6 +118,10 @@ Communicator duplicate_communicator(MPI_Comm ranks) { return communicator_of({ra
 
 MPI_Comm native_communicator(const Communicator& ranks) { return ranks.state().ranks.value(); }
 
+void native_collective(const Communicator& ranks, const std::function<void()>& talk) {
+  ranks.state().collective(0, talk);
+}
+
 Count critical_nanoseconds(const Communicator& ranks) {
   Communicator::State& state = ranks.state();
   state.end_stretch();

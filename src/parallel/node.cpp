@@ -69,10 +69,17 @@ void share_node(const Communicator& ranks) {
   set_default_threads(own_share_of_cores(node.native()));
 }
 
-bool spans_nodes(const Communicator& ranks) {
-  if (ranks.size() == 1) return false;
-  ranks.barrier();  // so that waiting for the others does not count as computing
-  return RanksOfNode(ranks).size() < ranks.size();
+std::vector<int> ranks_on_own_node(const Communicator& ranks) {
+  const int own = ranks.rank();
+  std::vector<int> members = {own};
+  native_collective(ranks, [&] {
+    const RanksOfNode node(ranks);
+    members.resize(node.size());
+    MPI_Allgather(&own, 1, MPI_INT, members.data(), 1, MPI_INT, node.native());
+  });
+  return members;
 }
+
+bool spans_nodes(const Communicator& ranks) { return std::ssize(ranks_on_own_node(ranks)) < ranks.size(); }
 
 }  // namespace ruleveil

@@ -8,6 +8,9 @@ namespace ruleveil {
 // itself. Collective.
 void share_node(const Communicator& ranks);
 
+// The ranks that run on this rank's node, itself included, in rising order. Collective.
+std::vector<int> ranks_on_own_node(const Communicator& ranks);
+
 // Whether the ranks run on more than one node. Collective.
 bool spans_nodes(const Communicator& ranks);
 

@@ -109,6 +109,22 @@ TEST_CASE("the ledger's score equals that of mining afresh, on any number of ran
   }
 }
 
+TEST_CASE("a shared table of removals does not change the release", "[ranks]") {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    Random random({seed});
+    const Rows data = random_rows(random, 200, 8, 0.5);
+    HidingRequest request = random_request(random, data, 20, 3);
+    if (seed % 2 == 0) request.edits = EditKinds::both;
+    CAPTURE(seed);
+    request.tuning["table-bytes"] = "0";
+    const Rows without_table = hide({}, data, request).rows;
+    CHECK(without_table != data);
+    request.tuning["table-bytes"] = "1000000";
+    request.tuning["table-threads"] = "1";
+    CHECK(hide(world(), data, request).rows == without_table);
+  }
+}
+
 TEST_CASE("debts too large for the pool are paid in bulk, exactly and on any number of ranks", "[ranks]") {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     Random random({seed});

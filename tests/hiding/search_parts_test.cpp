@@ -10,22 +10,6 @@ namespace ruleveil::test {
 
 using namespace priced;
 
-namespace {
-
-// Four columns of three values each.
-Trial trial_of_table(Random& random) {
-  Trial trial(Rows(150), {rule_of("a>d"), rule_of("g>j")}, 6, {1, 5});
-  trial.request.edits = EditKinds::replace;
-  trial.columns.names.assign(9, "column");
-  for (Item item = 0; item < 26; ++item) trial.columns.of_item.push_back(item / 3);
-  for (Itemset& row : trial.rows) {
-    for (Item column = 0; column < 4; ++column) row.push_back(3 * column + Item(random.below(3)));
-  }
-  return trial;
-}
-
-}  // namespace
-
 TEST_CASE("an edit's effect is the itemsets that only one of two rows holds") {
   Random random({1});
   ItemsetTable table;
@@ -84,9 +68,11 @@ TEST_CASE("the holders of an itemset are the classes that contain it, whether it
 }
 
 TEST_CASE("every step has the effect of its two variants, whether it is listed, shared or worked out again") {
-  for (const EditKinds kinds : {EditKinds::remove, EditKinds::replace}) {
+  for (const auto& [kinds, table_bytes] :
+       {std::pair{EditKinds::remove, 0}, {EditKinds::remove, 1 << 20}, {EditKinds::replace, 0}}) {
     Random random({9});
-    Parts parts(kinds == EditKinds::remove ? trial_with_depths(random) : trial_of_table(random));
+    Parts parts(kinds == EditKinds::remove ? trial_with_depths(random) : trial_of_table(random), table_bytes);
+    REQUIRE((parts.memory.removals.size() > 0) == (table_bytes > 0));
     StepGraph& graph = parts.state.graph;
     const auto only_in = [&](VariantId one, VariantId other) {
       std::vector<Entry> entries;
@@ -248,7 +234,7 @@ TEST_CASE("a merge goes on for as long as the improvements that are left are wor
   for (Item item = 0; item < 12; item += 2) trial.secrets.push_back({{item}, {item + 1}});
   Parts parts(trial);
   const Targets targets(parts.space);
-  Refiner refiner(parts.space, targets, std::size_t{1} << 30, [] { return Urgency::none; });
+  Refiner refiner(parts.space, targets, parts.memory, [] { return Urgency::none; });
   const Agent first = refiner.join_parts({}, 1);
   const Stage stage{.elapsed = 0.5, .work = 1'000'000, .leader = first.merit};
   std::vector<IslandResult> results(8);

@@ -34,12 +34,10 @@ Count glances_for(Breadth breadth) {
 }  // namespace
 
 void CandidateEdits::clear() {
+  for (const Candidate& candidate : candidates) is_added_[candidate.step] = false;
   candidates.clear();
   quoted_ = 0;
   rows_added_ = 0;
-  if (++round_ != 0) return;
-  std::ranges::fill(added_in_, 0);
-  round_ = 1;
 }
 
 void CandidateEdits::quote() {
@@ -53,9 +51,9 @@ void CandidateEdits::add(StepId step) {
 }
 
 void CandidateEdits::add_with_rows(StepId step) {
-  if (step >= added_in_.size()) added_in_.resize(state_.graph.step_count() + state_.graph.step_count() / 8);
-  if (added_in_[step] == round_) return;
-  added_in_[step] = round_;
+  if (step >= is_added_.size()) is_added_.resize(state_.graph.step_count() + state_.graph.step_count() / 8);
+  if (is_added_[step]) return;
+  is_added_[step] = true;
   state_.graph.prefetch_step(step);
   candidates.push_back({step});
 }

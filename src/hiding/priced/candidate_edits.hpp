@@ -70,8 +70,7 @@ class CandidateEdits {
 
   PlanState& state_;
   Random& random_;
-  std::vector<std::uint32_t> added_in_;  // by step: the last round that added it
-  std::uint32_t round_ = 1;
+  std::vector<bool> is_added_;  // by step
   std::size_t quoted_ = 0;
   Count rows_added_ = 0;
   std::vector<std::pair<float, std::uint32_t>> queue_;  // a heap of negated ranks and places

@@ -100,7 +100,7 @@ void Moves::copy_edits(SecretId secret, const Plan& guide) {
     const bool dilutes = graph.holds(variant, ledger_[ledger_.secrets[secret].rule.antecedent], 0) &&
                          !graph.holds(key.front(), ledger_[ledger_.secrets[secret].rule.antecedent], 0);
     if (!dilutes && !graph.holds(key.front(), whole, signature)) continue;
-    state_.take(graph.step_between(key.front(), variant), guide.counts[place] - state_.rows_in(variant));
+    state_.take(graph.step_from_class(variant), guide.counts[place] - state_.rows_in(variant));
   }
 }
 
@@ -184,7 +184,7 @@ void Moves::repeat(const Plan& changes) {
       if ((changes.counts[place] < 0) != is_undoing) continue;
       const VariantId original = changes[place].front();
       const VariantId variant = graph.variant_of(changes[place]);
-      take(is_undoing ? graph.step_between(variant, original) : graph.step_between(original, variant),
+      take(is_undoing ? graph.step_between(variant, original) : graph.step_from_class(variant),
            std::abs(changes.counts[place]));
     }
   }
@@ -193,7 +193,7 @@ void Moves::repeat(const Plan& changes) {
 void Moves::add_useful_edits(const Plan& plan) {
   StepGraph& graph = state_.graph;
   for (Count place = 0; place < plan.size(); ++place) {
-    const StepId step = graph.step_between(plan[place].front(), graph.variant_of(plan[place]));
+    const StepId step = graph.step_from_class(graph.variant_of(plan[place]));
     const Effect effect = graph.effect_of(step);
     Count useful = 0;
     const auto consider = [&](std::span<const Entry> entries, Entry TrackedRule::*side) {

@@ -20,11 +20,11 @@ Count work_of_two_entries(const SearchSpace& space) {
 
 }  // namespace
 
-PlanState::PlanState(const SearchSpace& search_space, std::size_t most_bytes)
+PlanState::PlanState(const SearchSpace& search_space, const SearchMemory& memory)
     : space(search_space),
-      graph(space),
+      graph(space, memory.removals),
       objective(space.ledger, space.settings, space.counts),
-      most_bytes_(most_bytes),
+      memory_(memory),
       work_of_two_entries_(work_of_two_entries(space)),
       rows_(space.pool.classes.counts),
       next_(rows_.size(), none),
@@ -41,9 +41,9 @@ void PlanState::clear_rows() {
 }
 
 void PlanState::load(const Plan& plan, double score_smoothing) {
-  if (graph.bytes() > most_bytes_) {
+  if (graph.bytes() > memory_.bytes_of_thread) {
     clear_rows();
-    graph = StepGraph(space);
+    graph = StepGraph(space, memory_.removals);
     objective = Objective(space.ledger, space.settings, space.counts);
   }
   const std::vector<VariantId> variants = graph.variants_of(plan);
@@ -70,7 +70,7 @@ void PlanState::load(const Plan& plan, double score_smoothing) {
 }
 
 void PlanState::limit_memory() {
-  if (graph.bytes() <= most_bytes_ || graph.bytes_of_effects() < most_bytes_ / 4) return;
+  if (graph.bytes() <= memory_.bytes_of_thread || graph.bytes_of_effects() < memory_.bytes_of_thread / 4) return;
   objective.copy_shifted_entries();
   graph.forget_effects();
 }
@@ -127,9 +127,9 @@ void PlanState::shift_counts(StepId step, Count rows) {
   work_ += work_of_step + effect.size();
 }
 
-void PlanState::move_rows(StepId step, Count rows) {
+void PlanState::move_rows(StepId step, VariantId target, Count rows) {
   add_rows(graph.source_of(step), -rows);
-  add_rows(graph.target_of(step), rows);
+  add_rows(target, rows);
   shift_counts(step, rows);
   edits_ += rows * graph.edits_of(step);
 }
@@ -139,15 +139,16 @@ Count PlanState::take(StepId step, Count rows) {
   rows = std::min(rows, rows_in(graph.source_of(step)));
   if (rows > 0) rows = std::min(rows, objective.room_to_raise(graph.effect_of(step).raised));
   if (rows <= 0) return 0;
-  move_rows(step, rows);
-  journal_.push_back({step, graph.target_of(step), rows});
+  const VariantId target = graph.target_of(step);
+  move_rows(step, target, rows);
+  journal_.push_back({step, target, rows});
   return rows;
 }
 
 void PlanState::roll_back(std::size_t mark) {
   for (; journal_.size() > mark; journal_.pop_back()) {
     limit_memory();
-    move_rows(journal_.back().step, -journal_.back().rows);
+    move_rows(journal_.back().step, journal_.back().target, -journal_.back().rows);
   }
 }
 

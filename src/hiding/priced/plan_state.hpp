@@ -5,12 +5,18 @@
 
 namespace ruleveil::priced {
 
+// What lets a search remember the effects of edits. Its answer does not depend on this, only its time.
+struct SearchMemory {
+  std::size_t bytes_of_thread = 0;
+  RemovalTable removals;
+};
+
 // The plan that one thread is working on: how many rows are in each variant, and what follows from that. It also
 // keeps the bill of work, which depends only on what was asked of it since the last load.
 class PlanState {
  public:
-  // The graph forgets what it has worked out whenever it has grown past `most_bytes`. That costs only time.
-  PlanState(const SearchSpace& search_space, std::size_t most_bytes);
+  // The graph forgets what it has worked out whenever it has outgrown its memory. That costs only time.
+  PlanState(const SearchSpace& search_space, const SearchMemory& memory);
 
   // Starts from a plan. It costs little if that is like the last one.
   void load(const Plan& plan, double score_smoothing);
@@ -60,9 +66,9 @@ class PlanState {
   void clear_rows();
   void add_rows(VariantId variant, Count rows);
   void shift_counts(StepId step, Count rows);
-  void move_rows(StepId step, Count rows);
+  void move_rows(StepId step, VariantId target, Count rows);
 
-  std::size_t most_bytes_;
+  SearchMemory memory_;
   Count work_of_two_entries_;    // in a quote
   std::vector<Count> rows_;      // by variant
   std::vector<VariantId> next_;  // by variant: a chain from each class through its edited variants that have rows

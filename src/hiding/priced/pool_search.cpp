@@ -13,8 +13,8 @@ namespace {
 // Hiding as a problem for islands: a dimension is a secret, and a label the item that it gives up.
 class HidingIslands : public RefinerIslands<Refiner> {
  public:
-  HidingIslands(const SearchSpace& space, std::size_t bytes_of_thread, const SearchControl& control)
-      : RefinerIslands(control), targets(space), space_(space), bytes_of_thread_(bytes_of_thread) {
+  HidingIslands(const SearchSpace& space, SearchMemory memory, const SearchControl& control)
+      : RefinerIslands(control), targets(space), space_(space), memory_(std::move(memory)) {
     for (const SecretId secret : targets.dimensions) {
       alternatives_.push_back(possible_victims(space, secret));
       if (alternatives_.back().empty()) alternatives_.back().push_back(any_label);
@@ -27,26 +27,29 @@ class HidingIslands : public RefinerIslands<Refiner> {
 
  private:
   std::unique_ptr<Refiner> make_refiner(std::function<Urgency()> urgency) const override {
-    return std::make_unique<Refiner>(space_, targets, bytes_of_thread_, std::move(urgency));
+    return std::make_unique<Refiner>(space_, targets, memory_, std::move(urgency));
   }
 
   const SearchSpace& space_;
-  std::size_t bytes_of_thread_;
+  SearchMemory memory_;
   std::vector<std::vector<Label>> alternatives_;
 };
 
-// What a thread may spend on remembering steps. The answer does not depend on it, only the time.
-std::size_t memory_of_thread(const HidingProblem& problem, const SearchSpace& space) {
+// Shares out the memory that the ledger and the pool leave. Collective.
+SearchMemory memory_for(const Communicator& ranks, const HidingProblem& problem, const SearchSpace& space) {
   constexpr Count least_bytes = 4 << 20;
   constexpr Count most_bytes = 512 << 20;
   constexpr double usable_share = 0.6;  // the rest is for the agents, and for vectors that are growing
+  constexpr double share_of_table = 0.25;
   const ItemsetTable& frequent = problem.frequent.table();
   const auto fixed = Count(space.ledger.bytes() + space.pool.bytes() + frequent.items.size() * sizeof(Item) +
                            3 * frequent.size() * sizeof(Count) + thread_count() * Objective::bytes_for(space.ledger));
   const MiningLimits& limits = problem.request.limits;
-  limits.check_memory(fixed);
-  const double left = usable_share * (1e6 * double(limits.max_memory_megabytes) - double(fixed)) / thread_count();
-  return std::size_t(std::clamp(left, double(least_bytes), double(most_bytes)));
+  ranks.agree([&] { limits.check_memory(fixed); });
+  const double left = usable_share * std::max(0.0, 1e6 * double(limits.max_memory_megabytes) - double(fixed));
+  RemovalTable removals(ranks, space, std::size_t(std::min(share_of_table * left, double(space.settings.table_bytes))));
+  const double of_thread = (left - double(removals.bytes())) / thread_count();
+  return {std::size_t(std::clamp(of_thread, double(least_bytes), double(most_bytes))), std::move(removals)};
 }
 
 struct FirstPlan {
@@ -97,7 +100,7 @@ FirstPlan first_plan(const Communicator& ranks, const HidingProblem& problem, co
 }
 
 void find_obstacle(const SearchSpace& space, HidingIslands& islands, PoolOutcome& outcome) {
-  Refiner refiner(space, islands.targets, std::size_t{64} << 20, [] {
+  Refiner refiner(space, islands.targets, {.bytes_of_thread = 64 << 20}, [] {
     stop_if_interrupted();
     return Urgency::none;
   });
@@ -121,9 +124,7 @@ PoolOutcome search_pool(SearchControl& control, const HidingProblem& problem, co
   const bool may_be_slow = search.has_guards && !population.best.is_valid();
   if (may_be_slow && ranks.any(control.seconds_left() < search.least_seconds))
     return {.is_cramped = true, .is_slow = true};
-  std::size_t bytes_of_thread = 0;
-  ranks.agree([&] { bytes_of_thread = memory_of_thread(problem, space); });
-  HidingIslands islands(space, bytes_of_thread, control);
+  HidingIslands islands(space, memory_for(ranks, problem, space), control);
   check_saved_search(
       population, [&](const Agent& agent) { return fits(unpacked_plan(agent.solution), space); },
       islands.alternatives(), search.breed);

@@ -52,12 +52,12 @@ Targets::Targets(const SearchSpace& space) {
     dimensions.push_back(root.secret);
 }
 
-Refiner::Refiner(const SearchSpace& space, const Targets& targets, std::size_t most_bytes,
+Refiner::Refiner(const SearchSpace& space, const Targets& targets, const SearchMemory& memory,
                  std::function<Urgency()> urgency)
     : settings_(space.settings),
       targets_(targets),
       urgency_(std::move(urgency)),
-      state_(space, most_bytes),
+      state_(space, memory),
       candidates_(state_, random_),
       decoder_(state_, candidates_, random_, urgency_),
       moves_(state_, candidates_, decoder_, random_) {}

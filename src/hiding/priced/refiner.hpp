@@ -24,7 +24,8 @@ struct Targets {
 // One thread's part of the search: it decodes plans, improves them by annealing on the smooth cost, and merges them.
 class Refiner {
  public:
-  Refiner(const SearchSpace& space, const Targets& targets, std::size_t most_bytes, std::function<Urgency()> urgency);
+  Refiner(const SearchSpace& space, const Targets& targets, const SearchMemory& memory,
+          std::function<Urgency()> urgency);
 
   // A plain decoding of the marked secrets alone, or nothing if it fails.
   std::optional<Plan> decode_part(const std::vector<bool>& is_own, std::uint64_t key);

@@ -19,6 +19,8 @@ constexpr Setting<Count> whole_numbers[] = {
     {"ledger-rules", &SearchSettings::ledger_rules, 16, 500'000'000},
     {"itemsets-of-row", &SearchSettings::itemsets_of_row, 1, 100'000'000},
     {"guards", &SearchSettings::guards, 0, 100'000'000},
+    {"table-bytes", &SearchSettings::table_bytes, 0, 4'000'000'000},
+    {"table-threads", &SearchSettings::table_threads, 1, 1'000'000},
     {"work", &SearchSettings::work, 1, 1'000'000},
     {"usual-work", &SearchSettings::usual_work, 1, 1'000'000'000'000},
     {"most-decodings", &SearchSettings::most_decodings, 1, 1'000'000},

@@ -19,6 +19,10 @@ struct SearchSettings {
   Count itemsets_of_row = 3'000;  // the ledger's itemsets in a mean row
   Count guards = 60'000;
 
+  // The table of removals. Without it, each thread works out those that it needs, which is quicker for a few threads.
+  Count table_bytes = 48'000'000;  // at most
+  Count table_threads = 4;         // at least, in all the ranks of a node
+
   // The budget.
   Count work = 0;  // in decodings; 0 lets the next three decide
   Count usual_work = 900'000'000;

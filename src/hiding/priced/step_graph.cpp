@@ -17,7 +17,8 @@ std::span<const std::uint32_t> NumberStore::keep(std::span<const std::uint32_t> 
   return std::span(last).last(numbers.size());
 }
 
-StepGraph::StepGraph(const SearchSpace& space) : space_(&space), classes_(std::uint32_t(space.pool.classes.size())) {
+StepGraph::StepGraph(const SearchSpace& space, RemovalTable removals)
+    : space_(&space), classes_(std::uint32_t(space.pool.classes.size())), removals_(std::move(removals)) {
   // Room for two edits of each editable item of each class saves copying, and costs no memory until it is used.
   std::size_t edits = 0;
   for (Item item = 0; item < space.policy.keys.item_limit(); ++item) {
@@ -27,14 +28,14 @@ StepGraph::StepGraph(const SearchSpace& space) : space_(&space), classes_(std::u
   steps_.reserve(edits);
   edited_.reserve(classes_);
   listed_.reserve(2 * std::size_t{classes_});
-  listed_.resize(classes_, {unknown, unknown});
+  listed_.resize(classes_ - removals_.classes(), {unknown, unknown});
 }
 
 std::size_t StepGraph::bytes() const {
   constexpr std::size_t bytes_of_variant = 48;  // with what the plan keeps of it
   return effects_.bytes() + lasting_lists_.bytes() + keys_.bytes() + other_steps_.bytes() + kind_keys_.bytes() +
          size() * bytes_of_variant + edited_.size() * sizeof(EditedVariant) +
-         listed_edits_.size() * sizeof(ListedEdit) + steps_.size() * (sizeof(Step) + sizeof(StepId));
+         listed_edits_.size() * sizeof(ListedEdit) + steps_.size() * sizeof(Step);
 }
 
 void StepGraph::add_new_variants() {
@@ -83,7 +84,7 @@ StepId StepGraph::make_step(VariantId source, VariantId target, StepKind kind) {
   const std::uint32_t place = kind_keys_.insert(std::bit_cast<std::array<Item, sizeof kind / sizeof(Item)>>(kind));
   if (place == kinds_.size()) kinds_.push_back(kind);
   steps_.push_back({source, target, place});
-  return StepId(steps_.size() - 1);
+  return StepId(step_count() - 1);
 }
 
 StepId StepGraph::make_step(VariantId source, ItemChange change) {
@@ -96,11 +97,11 @@ const std::vector<ItemChange>& StepGraph::changes_of(VariantId variant) {
 }
 
 StepGraph::Range StepGraph::list_undoing(VariantId variant) {
-  const auto first = StepId(steps_.size());
+  const auto first = StepId(step_count());
   for (const ItemChange& change : changes_of(variant)) {
     if (edits_in(change, variant) < 0) make_step(variant, change);
   }
-  return edited_[variant - classes_].undoing = {first, StepId(steps_.size())};
+  return edited_[variant - classes_].undoing = {first, StepId(step_count())};
 }
 
 StepGraph::Range StepGraph::list_edits(VariantId variant) {
@@ -115,7 +116,7 @@ StepGraph::Range StepGraph::list_edits(VariantId variant) {
     }
     listed_edits_.push_back(edit);
   }
-  return listed_[variant] = {first, std::uint32_t(listed_edits_.size())};
+  return listed_of(variant) = {first, std::uint32_t(listed_edits_.size())};
 }
 
 StepId StepGraph::step_between(VariantId source, VariantId target) {
@@ -137,6 +138,12 @@ StepId StepGraph::step_between(VariantId source, VariantId target) {
 
 StepId StepGraph::step_from_class(VariantId variant) {
   StepId& step = steps_from_classes_[variant - classes_];
+  if (step == unknown && removals_.classes() > 0 && edits_so_far(variant) == 1) {
+    const Item item = key_of(variant).back();
+    for_each_step(
+        class_of(variant), [&](Item removed, Item) { return removed == item; },
+        [&](StepId removal) { step = removal; });
+  }
   if (step == unknown) step = step_between(class_of(variant), variant);
   return step;
 }
@@ -148,19 +155,25 @@ StepId StepGraph::step_adding(VariantId source, ItemSpan items) {
 }
 
 VariantId StepGraph::target_of(StepId step) {
-  if (steps_[step].target == unknown) {
-    const ItemSpan items = items_of(steps_[step].source);
+  if (is_shared(step)) {
+    const VariantId target = variant_of(std::array{removals_.class_of(step), removals_.item_of(step)});
+    steps_from_classes_[target - classes_] = step;
+    return target;
+  }
+  Step& known = own(step);
+  if (known.target == unknown) {
+    const ItemSpan items = items_of(known.source);
     changed_.assign(items.begin(), items.end());
     change_of(step).apply_to(changed_);
-    const VariantId target = variant_with(class_of(steps_[step].source), changed_);
-    steps_[step].target = target;
-    if (is_original(steps_[step].source)) steps_from_classes_[target - classes_] = step;
+    known.target = variant_with(class_of(known.source), changed_);
+    if (is_original(known.source)) steps_from_classes_[known.target - classes_] = step;
   }
-  return steps_[step].target;
+  return known.target;
 }
 
 // Each loop reads what the one before has asked for, so the classes wait for memory side by side.
 void StepGraph::prefetch_edits_of(std::span<const std::uint32_t> classes) const {
+  if (removals_.classes() > 0) return removals_.prefetch(classes);
   const auto prefetch_ends = [](auto values) {
     if (values.empty()) return;
     __builtin_prefetch(&values.front());
@@ -188,24 +201,24 @@ void StepGraph::forget_effects() {
 
 // All steps between a class and one of its variants, in either direction, change the same itemsets.
 bool StepGraph::borrow_effect(StepId step) {
-  Step& own = steps_[step];
-  const bool goes_back = !is_original(own.source);
-  const VariantId variant = goes_back ? own.source : own.target;
+  Step& borrower = own(step);
+  const bool goes_back = !is_original(borrower.source);
+  const VariantId variant = goes_back ? borrower.source : borrower.target;
   if (variant == unknown || (goes_back && edits_of(step) != -edits_so_far(variant))) return false;
   const StepId lender = steps_from_classes_[variant - classes_];
   if (lender == unknown || !knows_effect_of(lender)) return false;
-  const Step& known = steps_[lender];
-  own.lowered = goes_back ? known.raised : known.lowered;
-  own.raised = goes_back ? known.lowered : known.raised;
-  own.is_reversed = goes_back;
-  own.entries = known.entries;
+  const Effect lent = effect_of(lender);
+  borrower.lowered = std::uint32_t((goes_back ? lent.raised : lent.lowered).size());
+  borrower.raised = std::uint32_t((goes_back ? lent.lowered : lent.raised).size());
+  borrower.is_reversed = goes_back;
+  borrower.entries = lent.lowered.data();
   return true;
 }
 
 // Most steps are only priced, so their targets are not made.
 void StepGraph::list_effect(StepId step) {
   if (borrow_effect(step)) return;
-  Step& known = steps_[step];
+  Step& known = own(step);
   const EffectFinder& finder = space_->ledger.effects;
   const ItemChange change = change_of(step);
   const ItemSpan before = items_of(known.source);

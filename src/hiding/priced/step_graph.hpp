@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hiding/priced/pool.hpp"
+#include "hiding/priced/removal_table.hpp"
 #include "hiding/row_classes.hpp"
 
 namespace ruleveil::priced {
@@ -29,13 +29,14 @@ class NumberStore {
 };
 
 // One thread's map of the variants of the pool's rows and the steps between them, worked out as they are asked for.
+// The first steps are those of the table of removals, which all threads share.
 // The spans of an effect last until the effects are forgotten, and that of a key until the next variant is made.
 class StepGraph {
  public:
-  explicit StepGraph(const SearchSpace& space);
+  StepGraph(const SearchSpace& space, RemovalTable removals);
 
   std::size_t size() const { return classes_ + edited_.size(); }
-  std::size_t step_count() const { return steps_.size(); }
+  std::size_t step_count() const { return removals_.size() + steps_.size(); }
   std::size_t bytes() const;
 
   bool is_original(VariantId variant) const { return variant < classes_; }
@@ -58,7 +59,13 @@ class StepGraph {
   // Visits the steps that the policy lists for a variant, if `is_wanted(removed, added)` says so.
   template <class Wanted, class Visit>
   void for_each_step(VariantId variant, const Wanted& is_wanted, const Visit& visit) {
-    const Range listed = listed_[variant].begin != unknown ? listed_[variant] : list_edits(variant);
+    if (variant < removals_.classes()) {
+      for (StepId step = removals_.first_of(variant), end = removals_.first_of(variant + 1); step < end; ++step) {
+        if (is_wanted(removals_.item_of(step), no_item)) visit(step);
+      }
+      return;
+    }
+    const Range listed = listed_of(variant).begin != unknown ? listed_of(variant) : list_edits(variant);
     for (std::uint32_t place = listed.begin; place < listed.end; ++place) {
       ListedEdit& edit = listed_edits_[place];
       if (!is_wanted(edit.removed, edit.added)) continue;
@@ -82,24 +89,32 @@ class StepGraph {
   // The step that gives a variant these items, none of which it has.
   StepId step_adding(VariantId source, ItemSpan items);
 
-  ItemChange change_of(StepId step) const { return kinds_[steps_[step].kind].change; }
-  VariantId source_of(StepId step) const { return steps_[step].source; }
+  ItemChange change_of(StepId step) const {
+    return is_shared(step) ? ItemChange{removals_.item_of(step)} : kinds_[own(step).kind].change;
+  }
+  VariantId source_of(StepId step) const { return is_shared(step) ? removals_.class_of(step) : own(step).source; }
   VariantId target_of(StepId step);
   // How much further it takes a row from the original; negative if it undoes an edit.
-  Count edits_of(StepId step) const { return kinds_[steps_[step].kind].edits; }
+  Count edits_of(StepId step) const { return is_shared(step) ? 1 : kinds_[own(step).kind].edits; }
   Effect effect_of(StepId step) {
-    if (steps_[step].entries == nullptr) list_effect(step);
-    const Step& known = steps_[step];
+    if (is_shared(step)) return {removals_.lowered_by(step)};
+    if (own(step).entries == nullptr) list_effect(step);
+    const Step& known = own(step);
     return {{known.entries + (known.is_reversed ? known.raised : 0), known.lowered},
             {known.entries + (known.is_reversed ? 0 : known.lowered), known.raised}};
   }
 
   // The graph is too large for the caches and is read out of order, so its users say what they will read next.
   void prefetch_edits_of(std::span<const std::uint32_t> classes) const;
-  void prefetch_step(StepId step) const { __builtin_prefetch(&steps_[step]); }
-  void prefetch_effect_of(StepId step) const { __builtin_prefetch(steps_[step].entries); }
+  [[gnu::always_inline]] void prefetch_step(StepId step) const {
+    if (is_shared(step)) return removals_.prefetch_lowered_by(step);
+    __builtin_prefetch(&own(step));
+  }
+  [[gnu::always_inline]] void prefetch_effect_of(StepId step) const {
+    if (!is_shared(step)) __builtin_prefetch(own(step).entries);
+  }
 
-  bool knows_effect_of(StepId step) const { return steps_[step].entries != nullptr; }
+  bool knows_effect_of(StepId step) const { return is_shared(step) || own(step).entries != nullptr; }
   std::size_t bytes_of_effects() const { return effects_.bytes(); }
   void forget_effects();
 
@@ -135,6 +150,10 @@ class StepGraph {
     bool is_reversed = false;  // whether the raised entries come first
     const Entry* entries = nullptr;
   };
+  bool is_shared(StepId step) const { return step < removals_.size(); }
+  Step& own(StepId step) { return steps_[step - removals_.size()]; }
+  const Step& own(StepId step) const { return steps_[step - removals_.size()]; }
+  Range& listed_of(VariantId variant) { return listed_[variant - removals_.classes()]; }
   void add_new_variants();
   VariantId variant_with(std::uint32_t row_class, ItemSpan items);
   std::int32_t edits_so_far(VariantId variant) const;
@@ -149,10 +168,11 @@ class StepGraph {
 
   const SearchSpace* space_;
   std::uint32_t classes_;
+  RemovalTable removals_;
   KeyTable keys_;  // these three by edited variant
   std::vector<EditedVariant> edited_;
   std::vector<StepId> steps_from_classes_;
-  std::vector<Range> listed_;  // by variant
+  std::vector<Range> listed_;  // by variant, but for the classes of the table
   std::vector<ListedEdit> listed_edits_;
 
   std::vector<Step> steps_;

@@ -109,17 +109,23 @@ void SubsetTrie::walk(const Node& node, const IndexedRow& row, std::size_t passe
 }
 
 EffectFinder::EffectFinder(const ItemsetTable& table, const std::vector<bool>& is_editable)
-    : with_item_(is_editable.size()) {
-  std::vector<std::vector<Entry>> entries(is_editable.size());
+    : trie_of_item_(is_editable.size()) {
+  Itemset pivots = {no_item};
+  std::vector<std::vector<Entry>> entries(1);
   for (Entry entry = 0; entry < table.size(); ++entry) {
     for (const Item item : table[entry]) {
-      if (item < is_editable.size() && is_editable[item]) entries[item].push_back(entry);
+      if (item >= is_editable.size() || !is_editable[item]) continue;
+      if (trie_of_item_[item] == 0) {
+        trie_of_item_[item] = std::uint32_t(pivots.size());
+        pivots.push_back(item);
+        entries.emplace_back();
+      }
+      entries[trie_of_item_[item]].push_back(entry);
     }
   }
-  parallel_blocks(std::ssize(entries), 1 + std::ssize(entries) / 1024, [&](Count begin, Count end, int) {
-    for (auto item = Item(begin); item < end; ++item) {
-      if (!entries[item].empty()) with_item_[item] = SubsetTrie(table, entries[item], item);
-    }
+  tries_.resize(pivots.size());
+  parallel_for(std::ssize(tries_) - 1, [&](Count task, int /*thread*/) {
+    tries_[task + 1] = SubsetTrie(table, entries[task + 1], pivots[task + 1]);
   });
 }
 
@@ -131,13 +137,13 @@ void EffectFinder::find_only_in(ItemSpan row, ItemSpan other, Itemset& scratch, 
     while (in_other != other.end() && *in_other < item) ++in_other;
     if (in_other != other.end() && *in_other == item) continue;
     scratch.erase(std::ranges::find(scratch, item));
-    with_item_[item].find_within(scratch, found);
+    trie_of(item).find_within(scratch, found);
   }
 }
 
 std::size_t EffectFinder::bytes() const {
-  std::size_t bytes = with_item_.size() * sizeof(SubsetTrie);
-  for (const SubsetTrie& trie : with_item_) bytes += trie.bytes();
+  std::size_t bytes = tries_.size() * sizeof(SubsetTrie) + trie_of_item_.size() * sizeof(std::uint32_t);
+  for (const SubsetTrie& trie : tries_) bytes += trie.bytes();
   return bytes;
 }
 

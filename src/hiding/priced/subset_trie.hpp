@@ -45,11 +45,14 @@ class EffectFinder {
   // Appends the itemsets that lie within `row` and not within `other`. `scratch` is any vector.
   void find_only_in(ItemSpan row, ItemSpan other, Itemset& scratch, std::vector<Entry>& found) const;
   // Appends the itemsets that have `item`, and whose other items lie within `row`.
-  void find_with(Item item, ItemSpan row, std::vector<Entry>& found) const { with_item_[item].find_within(row, found); }
+  void find_with(Item item, ItemSpan row, std::vector<Entry>& found) const { trie_of(item).find_within(row, found); }
   std::size_t bytes() const;
 
  private:
-  std::vector<SubsetTrie> with_item_;
+  const SubsetTrie& trie_of(Item item) const { return tries_[trie_of_item_[item]]; }
+
+  std::vector<SubsetTrie> tries_;  // the first is empty, for the many items that are never edited
+  std::vector<std::uint32_t> trie_of_item_;
 };
 
 }  // namespace ruleveil::priced
