@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "parallel/long_turn.hpp"
+#include "parallel/core_turn.hpp"
 #include "parallel/threads.hpp"
 
 namespace ruleveil {
@@ -53,7 +53,7 @@ class Generation {
   void refine() {
     std::vector<IslandResult> results(share_.end - share_.begin);
     team_.agree([&] {
-      const LongTurn turn;
+      const CoreTurn turn;
       parallel_for(std::ssize(results), [&](Count task, int thread) {
         const Count island = share_.begin + task;
         const Assignment& assignment = assignment_of(island);

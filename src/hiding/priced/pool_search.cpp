@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "hiding/priced/saved_search.hpp"
+#include "parallel/core_turn.hpp"
 #include "parallel/interruption.hpp"
-#include "parallel/long_turn.hpp"
 #include "parallel/threads.hpp"
 
 namespace ruleveil::priced {
@@ -85,7 +85,7 @@ FirstPlan first_plan(const Communicator& ranks, const HidingProblem& problem, co
   std::vector<Plan> plans;
   for (ByteReader reader(all, "the parts of a plan"); !reader.at_end();) plans.push_back(get_plan(reader));
   ranks.agree([&] {
-    const LongTurn turn;
+    const CoreTurn turn;
     first.agent = islands.refiner(0).join_parts(plans, problem.request.seed);
   });
   // Each rank hurries by its own clock, so all take the first one's plan.
