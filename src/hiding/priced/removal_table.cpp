@@ -113,12 +113,15 @@ void RemovalTable::write(const Block& block, const Sizes& before) {
   std::ranges::copy(block.entries, entries_ + before.entries);
 }
 
-// The second loop reads what the first has asked for, so the classes wait for memory side by side.
+// The second loop reads what the first has asked for, so the classes wait for memory side by side. It asks for four
+// places of each class however many removals that has, because a loop of varying length is mispredicted.
 void RemovalTable::prefetch(std::span<const std::uint32_t> row_classes) const {
   for (const std::uint32_t row_class : row_classes) __builtin_prefetch(&first_removals_[row_class]);
   for (const std::uint32_t row_class : row_classes) {
-    __builtin_prefetch(&removals_[first_of(row_class)]);
-    __builtin_prefetch(&removals_[first_of(row_class + 1)]);
+    const Removal* first = &removals_[first_of(row_class)];
+    const std::uint32_t size = first_of(row_class + 1) - first_of(row_class);
+    for (std::uint32_t third = 0; third < 3; ++third) __builtin_prefetch(first + size * third / 3);
+    __builtin_prefetch(&first[size].first_entry);
   }
 }
 

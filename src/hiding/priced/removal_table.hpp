@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "hiding/priced/pool.hpp"
 
 namespace ruleveil::priced {
@@ -32,11 +30,8 @@ class RemovalTable {
   // These ask for what will soon be read. GCC drops a call that only prefetches, unless it is inlined.
   void prefetch(std::span<const std::uint32_t> row_classes) const;
   [[gnu::always_inline]] void prefetch_lowered_by(std::uint32_t removal) const {
-    constexpr std::size_t entries_of_line = 16;
-    constexpr std::size_t most_entries = 4 * entries_of_line;
     const std::span<const Entry> entries = lowered_by(removal);
-    for (std::size_t place = 0; place < std::min(entries.size(), most_entries); place += entries_of_line)
-      __builtin_prefetch(&entries[place]);
+    __builtin_prefetch(entries.data());
     __builtin_prefetch(entries.data() + entries.size());
   }
 

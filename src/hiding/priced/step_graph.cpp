@@ -174,9 +174,10 @@ VariantId StepGraph::target_of(StepId step) {
 // Each loop reads what the one before has asked for, so the classes wait for memory side by side.
 void StepGraph::prefetch_edits_of(std::span<const std::uint32_t> classes) const {
   if (removals_.classes() > 0) return removals_.prefetch(classes);
-  const auto prefetch_ends = [](auto values) {
+  const auto prefetch_span = [](auto values) {
     if (values.empty()) return;
     __builtin_prefetch(&values.front());
+    __builtin_prefetch(&values[values.size() / 2]);
     __builtin_prefetch(&values.back());
   };
   const ItemsetTable& keys = space_->pool.classes;
@@ -186,11 +187,11 @@ void StepGraph::prefetch_edits_of(std::span<const std::uint32_t> classes) const 
     if (listed.begin == unknown) {
       __builtin_prefetch(&keys.offsets[row_class]);
     } else {
-      prefetch_ends(std::span(listed_edits_).subspan(listed.begin, listed.end - listed.begin));
+      prefetch_span(std::span(listed_edits_).subspan(listed.begin, listed.end - listed.begin));
     }
   }
   for (const std::uint32_t row_class : classes) {
-    if (listed_[row_class].begin == unknown) prefetch_ends(keys[row_class]);
+    if (listed_[row_class].begin == unknown) prefetch_span(keys[row_class]);
   }
 }
 
