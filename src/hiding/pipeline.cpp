@@ -6,6 +6,7 @@
 
 #include "core/random.hpp"
 #include "hiding/columns.hpp"
+#include "hiding/fewer_secret_rules.hpp"
 #include "hiding/lines.hpp"
 #include "hiding/method.hpp"
 #include "hiding/row_changes.hpp"
@@ -15,6 +16,7 @@ namespace {
 
 constexpr int most_attempts = 20;
 constexpr double room_for_insertions = 0.8;  // see SecretSearch::share_of_least_count
+constexpr double most_secret_rules_of_row = 10'000;
 
 Error method_fault(const HidingRequest& request, const std::string& fault) {
   return hiding_error(fmt::format("the release of --method {} {}, so nothing was published; try another method",
@@ -199,14 +201,16 @@ HidingProblem Pipeline::problem_for(const HidingRequest& request) {
   const Itemset at_stake = items_at_stake();
   const EditKinds edits = request.edits.value_or(default_edits(request, at_stake, columns_));
   const SecretSearch with_room{room_for_insertions, true};
+  std::vector<SecretRule> sensitive = edits == EditKinds::remove || request.erase
+                                          ? baseline_.secret_rules()
+                                          : find_secret_rules(ranks, data_, baseline_.criteria(), with_room);
   return {.request = request,
           .data = data_,
           .frequent = baseline_.frequent(),
           .stated = request.thresholds.for_rows(data_.rows.total_rows),
           .secrets = baseline_.criteria().secrets,
-          .sensitive = merged(edits == EditKinds::remove || request.erase
-                                  ? baseline_.secret_rules()
-                                  : find_secret_rules(ranks, data_, baseline_.criteria(), with_room)),
+          .sensitive = merged(fewer_secret_rules(std::move(sensitive), baseline_.criteria().secrets,
+                                                 data_.rows.total_rows, most_secret_rules_of_row)),
           .items_at_stake = at_stake,
           .edits = edits,
           .columns = columns_,

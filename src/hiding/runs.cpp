@@ -215,8 +215,6 @@ std::vector<ExposedRun> find_unerased_runs(const Communicator& ranks, const Dict
 
 }  // namespace
 
-bool may_be_made_rare(const RulePattern& secret) { return has_two_sides(secret) && secret.spared.empty(); }
-
 std::vector<ExposedRun> find_exposed_runs(const Communicator& ranks, const Dictionary& names,
                                           const Deliveries& deliveries, const Criteria& criteria,
                                           const ErasureBaseline* erasure, Runs runs) {

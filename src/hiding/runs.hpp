@@ -24,9 +24,6 @@ std::vector<ExposedRun> find_exposed_runs(const Communicator& ranks, const Dicti
                                           const Deliveries& deliveries, const Criteria& criteria,
                                           const ErasureBaseline* erasure, Runs runs);
 
-// Whether making the itemset that it names rare would hide all that the secret covers, and nothing to keep.
-bool may_be_made_rare(const RulePattern& secret);
-
 // What the secrets ask of new rows, for their own sake and for that of every run that ends with them. Both calls
 // throw a hiding_error if the rows are too few for that.
 struct RunDemands {

@@ -85,7 +85,7 @@ std::vector<SecretRule> find_secret_rules(const Communicator& ranks, const Dicti
     const Count least_count = with_room(demand_at(drawer.deepest_draws(place)).least_count());
     if ((!secret.open_antecedent && !secret.covers_telling && has_two_sides(secret)) || counts[place] < least_count)
       continue;
-    const bool may_give_up = has_two_sides(secret) && search.may_demand_rarity && secret.spared.empty();
+    const bool may_give_up = search.may_demand_rarity && may_be_made_rare(secret);
     queries.push_back({named[place], counts[place], least_count, may_give_up ? most_supersets_of_secret : 0});
     asked_by.push_back(place);
   }

@@ -23,6 +23,9 @@ inline bool has_two_sides(const RulePattern& secret) {
   return !secret.named.antecedent.empty() && !secret.named.consequent.empty();
 }
 
+// Whether making the itemset that it names rare would hide all that the secret covers, and nothing to keep.
+inline bool may_be_made_rare(const RulePattern& secret) { return has_two_sides(secret) && secret.spared.empty(); }
+
 struct SecretSearch {
   // Rules in fewer rows than their demand allows are wanted too, down to this share, since insertions may raise them.
   double share_of_least_count = 1;

@@ -49,4 +49,23 @@ TEST_CASE("a search with guards is not begun if the time limit leaves too little
   CHECK(search_needing(1).best.is_valid());
 }
 
+TEST_CASE("a search without a plan runs over its time limit only if its tries are quick") {
+  Random random({1});
+  Trial trial = trial_of_table(random);
+  trial.request.frozen = items_of("ad");
+  const auto search_with = [&](double seconds, Count usual_work) {
+    trial.request.time_limit_seconds = seconds;
+    Parts parts(trial);
+    parts.settings.usual_work = usual_work;
+    priced::SearchControl control(parts.dealt.runtime, parts.dealt.problem);
+    const priced::PoolOutcome outcome = search_pool(control, parts.dealt.problem, parts.space, {});
+    CHECK_FALSE(outcome.best.is_valid());
+    CHECK(parts.dealt.problem.sensitive[outcome.stuck_on.value()].rule == rule_of("a>d"));
+    return outcome;
+  };
+  CHECK(search_with(1e-9, 1).is_cut_short);
+  CHECK_FALSE(search_with(1e-9, 1'000'000'000).is_cut_short);
+  CHECK_FALSE(search_with(1e6, 1).is_cut_short);
+}
+
 }  // namespace ruleveil::test

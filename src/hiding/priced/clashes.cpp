@@ -105,4 +105,9 @@ Error no_plan_error(const HidingProblem& problem, std::optional<SecretId> stuck_
                               : "lower --margin, give --literal, "));
 }
 
+Error cut_short_error(const Error& no_plan) {
+  return hiding_error(
+      fmt::format("{}. The search ran out of time, so a longer --time-limit may also help", no_plan.what()));
+}
+
 }  // namespace ruleveil::priced

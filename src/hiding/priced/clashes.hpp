@@ -14,4 +14,7 @@ Error broken_keeps_error(const HidingProblem& problem, const Ledger& ledger, con
 // For a search that found no plan. It may know which secret it could not hide.
 Error no_plan_error(const HidingProblem& problem, std::optional<SecretId> stuck_on);
 
+// The same, from a search that was stopped before its last tries.
+Error cut_short_error(const Error& no_plan);
+
 }  // namespace ruleveil::priced

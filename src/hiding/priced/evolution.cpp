@@ -50,8 +50,9 @@ void evolve(SearchControl& control, TimedIslands& islands, const IslandPlan& pla
   Count& work = search.plan.work_of_island;
   double seconds_left = control.seconds_left();
   while (population.generation < plan.generations) {
-    islands.may_give_up = population.best.is_valid();
-    if (islands.may_give_up ? seconds_left <= 0 : population.generation >= tries_without_plan) return;
+    islands.may_give_up = population.best.is_valid() || !islands.may_run_over;
+    if (islands.may_give_up && seconds_left <= 0) return;
+    if (!population.best.is_valid() && population.generation >= tries_without_plan) return;
     // A time limit, or the lack of any plan, calls for a decision after each generation.
     const bool is_watched = std::isfinite(seconds_left) || !population.best.is_valid();
     search.advance(

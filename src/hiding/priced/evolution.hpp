@@ -20,6 +20,7 @@ class TimedIslands : public IslandProblem {
   explicit TimedIslands(const SearchControl& control) : control_(control) {}
 
   bool may_give_up = false;  // when time is up: there is a plan already, or a quicker way to one
+  bool may_run_over = true;  // while generations look for a plan that the first decoding did not find
 
  protected:
   bool is_late() const { return may_give_up && control_.urgency() != Urgency::none; }

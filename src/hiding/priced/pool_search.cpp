@@ -55,6 +55,7 @@ SearchMemory memory_for(const Communicator& ranks, const HidingProblem& problem,
 struct FirstPlan {
   Agent agent;
   Count work = 0;
+  std::optional<SecretId> stuck_on;
 };
 
 // A long decoding is split by the lines of the rule file, since the rules of one line are hidden by the same edits.
@@ -91,11 +92,14 @@ FirstPlan first_plan(const Communicator& ranks, const HidingProblem& problem, co
   // Each rank hurries by its own clock, so all take the first one's plan.
   ByteWriter writer;
   put_agent(writer.put(first.work + islands.refiner(0).work_done()), first.agent);
+  const std::optional<SecretId> stuck_on = islands.refiner(0).stuck_on();
+  writer.put(stuck_on ? Count{*stuck_on} : Count{-1});
   std::string agreed = writer.bytes();
   ranks.broadcast(agreed);
   ByteReader reader(agreed, "the first plan");
   first.work = reader.get<Count>();
   first.agent = get_agent(reader);
+  if (const auto secret = reader.get<Count>(); secret >= 0) first.stuck_on = SecretId(secret);
   return first;
 }
 
@@ -138,13 +142,18 @@ PoolOutcome search_pool(SearchControl& control, const HidingProblem& problem, co
   }
   PoolOutcome outcome{.ran_over = control.has_run_over()};
   population.start_from(first.agent);
+  // Without a plan, each island decodes afresh.
+  islands.may_run_over = first.work * space.settings.islands <= space.settings.usual_work;
   if (!islands.targets.all.empty()) {
     evolve(control, islands, plan_islands(space.settings, first.work, search, problem.request.seed), first.agent,
            population);
   }
   outcome.best = population.best;
   outcome.history = population.history;
-  if (!outcome.best.is_valid()) find_obstacle(space, islands, outcome);
+  if (outcome.best.is_valid()) return outcome;
+  if (!islands.may_run_over && control.seconds_left() <= 0)
+    return {.stuck_on = first.stuck_on, .is_slow = search.has_guards || !first.stuck_on, .is_cut_short = true};
+  find_obstacle(space, islands, outcome);
   return outcome;
 }
 

@@ -12,7 +12,8 @@ struct PoolOutcome {
   // Without a plan: the secret that no edit was left for, and whether a guard or the ledger's reach was in the way.
   std::optional<SecretId> stuck_on;
   bool is_cramped = false;
-  bool is_slow = false;  // whether there is no time to try guards that leave more room
+  bool is_slow = false;       // whether there is no time to try guards that leave more room
+  bool is_cut_short = false;  // whether the time limit ended the tries
 };
 
 // Searches for the best plan of edits of a pool. Collective.

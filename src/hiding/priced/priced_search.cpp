@@ -57,9 +57,12 @@ class Attempt {
     const SearchSpace space = space_of(*pool);
     const Count bulk_edits = is_sample ? ranks_.sum(std::ssize(rows_.edits())) : 0;
     const PoolOutcome found = search_pool(context_.control, problem_, space, search);
-    if (!found.best.is_valid())
-      return {
-          .failure = no_plan_error(problem_, found.stuck_on), .is_cramped = found.is_cramped, .is_slow = found.is_slow};
+    if (!found.best.is_valid()) {
+      const Error failure = no_plan_error(problem_, found.stuck_on);
+      return {.failure = found.is_cut_short ? cut_short_error(failure) : failure,
+              .is_cramped = found.is_cramped,
+              .is_slow = found.is_slow};
+    }
     const Plan plan = unpacked_plan(found.best.solution);
     if (found.best.merit[merit_broken_keeps] > 0) {
       return {.failure = broken_keeps_error(problem_, ledger_, counts_after(plan, space))};
