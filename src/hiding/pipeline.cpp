@@ -15,8 +15,8 @@ namespace ruleveil {
 namespace {
 
 constexpr int most_attempts = 20;
-constexpr double room_for_insertions = 0.8;  // see SecretSearch::share_of_least_count
-constexpr double most_secret_rules_of_row = 10'000;
+constexpr double room_for_insertions = 0.8;         // see SecretSearch::share_of_least_count
+constexpr double most_secret_rules_of_row = 3'000;  // with more, a search runs short of time and loses more rules
 
 Error method_fault(const HidingRequest& request, const std::string& fault) {
   return hiding_error(fmt::format("the release of --method {} {}, so nothing was published; try another method",
