@@ -58,7 +58,7 @@ TEST_CASE("a search without a plan runs over its time limit only if its tries ar
     Parts parts(trial);
     parts.settings.usual_work = usual_work;
     priced::SearchControl control(parts.dealt.runtime, parts.dealt.problem);
-    const priced::PoolOutcome outcome = search_pool(control, parts.dealt.problem, parts.space, {});
+    priced::PoolOutcome outcome = search_pool(control, parts.dealt.problem, parts.space, {});
     CHECK_FALSE(outcome.best.is_valid());
     CHECK(parts.dealt.problem.sensitive[outcome.stuck_on.value()].rule == rule_of("a>d"));
     return outcome;
