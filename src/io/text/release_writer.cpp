@@ -194,7 +194,8 @@ void write_in_own_layout(Runtime& runtime, StagedFile& file, const TextOrigin& o
   std::deque<BlockWriter> writers;
   for (int thread = 0; thread < thread_count(); ++thread) writers.emplace_back(plan);
   const auto format = [&](Count block, int thread, std::string& text) { writers[thread].write(block, text); };
-  const bool keeps_most_lines = !plan.changes_every_row && shape.layout != Layout::order_lines;
+  const bool keeps_most_lines =
+      !plan.changes_every_row && shape.layout != Layout::order_lines && shape.file.encoding == shape.file.cell_encoding;
   write_batches(runtime, file, origin.share.block_count(), format, std::ssize(release.items),
                 keeps_most_lines ? &origin.share : nullptr);
   ranks.agree([&] { origin.share.require_unchanged(); });
